@@ -1,0 +1,3 @@
+from knncourse.cli import main
+
+main()

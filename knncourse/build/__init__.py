@@ -1,0 +1,1 @@
+"""Makes the stubs and the notebooks from the one source in `solutions/`."""

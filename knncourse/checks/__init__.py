@@ -1,0 +1,1 @@
+"""The checks. Each package here is a lesson, and each of its modules is an exercise."""

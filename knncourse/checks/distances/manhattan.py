@@ -1,0 +1,30 @@
+from knncourse.checks.distances import two_points
+from knncourse.checks.inputs import examples
+from knncourse.judge import Exercise, Part
+
+EXERCISE = Exercise(
+    name="manhattan",
+    verify=two_points.verifier(1),
+    parts=(
+        Part("the worked example", 1, examples({"a": [0, 4], "b": [3, 0]})),
+        Part("random points in any dimension", 2, two_points.random_pairs, gate=True),
+        Part("lists and integer arrays", 1, two_points.typed_pairs),
+        Part("inputs left unchanged", 1, two_points.random_pairs, unchanged=True),
+    ),
+    mistakes=two_points.mistakes(1),
+    simplify=two_points.SIMPLIFY,
+    draw=two_points.drawer(1),
+    hints=(
+        "From (0, 4) to (3, 0) you walk 3 blocks east and 4 south. Does the direction of a "
+        "block change how far you have walked?",
+        "In `euclidean`, squaring made every difference positive. Nothing is squared here, so "
+        "something else has to.",
+        "Convert both points to float arrays and subtract. Then `np.abs` of the differences, and "
+        "then `np.sum`, in that order.",
+    ),
+    explanation=(
+        "The absolute value goes on each difference, before the sum. Put after the sum, or left "
+        "out, it lets a step east cancel a step south, and two different points can come out at "
+        "distance 0."
+    ),
+)

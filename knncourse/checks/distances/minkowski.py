@@ -1,0 +1,62 @@
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.distances import two_points
+from knncourse.checks.inputs import examples
+from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+
+Cases = Callable[[Generator], Iterable[Case]]
+
+
+def with_p(pairs: Cases, *ps: float) -> Cases:
+    def cases(rng: Generator) -> Iterator[Case]:
+        return (pair | {"p": p} for pair in pairs(rng) for p in ps)
+
+    return cases
+
+
+def with_whole_p(a: list[float], b: list[float], p: float) -> float:
+    return float(np.linalg.norm(np.subtract(a, b, dtype=float), int(p) if p < np.inf else p))
+
+
+EXERCISE = Exercise(
+    name="minkowski",
+    verify=two_points.verifier(2),
+    parts=(
+        Part(
+            "the worked example", 1, examples(*({"a": [0, 0], "b": [3, 4], "p": p} for p in (1, 2)))
+        ),
+        Part("random points, whole p", 2, with_p(two_points.random_pairs, 1, 2, 3, 6), gate=True),
+        Part("fractional p", 1, with_p(two_points.random_pairs, 1.5, 2.41)),
+        Part("p = inf", 2, with_p(two_points.random_pairs, np.inf)),
+        Part("lists and integer arrays", 1, with_p(two_points.typed_pairs, 1, 2, 3, np.inf)),
+        Part("inputs left unchanged", 1, with_p(two_points.random_pairs, 1, 2, 3), unchanged=True),
+    ),
+    mistakes=(
+        *two_points.mistakes(2),
+        Mistake(
+            "p is rounded down",
+            "p need not be a whole number. Use it as it is given, without `int`.",
+            behaves_like(with_whole_p),
+        ),
+    ),
+    simplify=two_points.SIMPLIFY,
+    draw=two_points.drawer(2),
+    hints=(
+        "Put `euclidean` and `manhattan` side by side. Where does the 2 appear in the first, and "
+        "what would stand there in the second?",
+        "Call `np.abs(a - b)` the gaps. Raise them to the power p, add, and take the p-th root. "
+        "What does `1 / p` become when p is `np.inf`, and what is any number to that power?",
+        "Compute the gaps from float arrays. If `p == np.inf`, return `gaps.max()`. Otherwise "
+        "return `np.sum(gaps ** p) ** (1 / p)`, with those brackets.",
+    ),
+    explanation=(
+        "For full marks it is enough to return the largest gap when p is infinite, and the "
+        "formula otherwise. This version goes one step further. With p = 1000, `4 ** p` is too "
+        "large for a float and becomes `inf`. Dividing by the largest gap first keeps every "
+        "power between 0 and 1, and multiplying afterwards restores the scale. For p = 1 and 2 "
+        "the plain formula is safe, and exact on whole numbers such as 5, 12, 13."
+    ),
+)

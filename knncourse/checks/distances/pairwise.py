@@ -1,0 +1,154 @@
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.arithmetic import differences, distance_table, distance_tolerance
+from knncourse.checks.distances.formulas import formula_mistakes
+from knncourse.checks.inputs import SCALES, cloud, examples, other_types
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import fewer, rounder
+
+EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
+SHAPES = ((2, 3, 2), (3, 3, 3), (1, 4, 2), (5, 1, 3), (4, 6, 1), (9, 14, 8))
+
+
+def verify(case: Case, value: Any) -> None:
+    tolerance = distance_tolerance(case["queries"], case["points"])
+    require_close(value, distance_table(**case), tolerance, "The table")
+
+
+def random_sets(rng: Generator) -> Iterator[Case]:
+    for (m, n, d), scale in product(SHAPES, SCALES):
+        yield {"queries": cloud(rng, m, d, scale=scale), "points": cloud(rng, n, d, scale=scale)}
+
+
+def other_p(rng: Generator) -> Iterator[Case]:
+    return (case | {"p": p} for case in random_sets(rng) for p in (1, 2, 3, 1.5, np.inf))
+
+
+def very_close(rng: Generator) -> Iterator[Case]:
+    for n, d in ((2, 1), (4, 2), (40, 3), (60, 10)):
+        points = cloud(rng, n, d)
+        yield {"queries": points + cloud(rng, n, d, scale=1e-9), "points": points}
+        for p in (2, 1, 3):
+            yield {"queries": points.copy(), "points": points, "p": p}
+
+
+def typed_sets(rng: Generator) -> Iterator[Case]:
+    for (queries, points), p in product(other_types(rng, (4, 3), (5, 3)), (2, 1, 3)):
+        yield {"queries": queries, "points": points, "p": p}
+
+
+def many_pairs(rng: Generator) -> Iterator[Case]:
+    for p in (2, 1, 3, np.inf):
+        yield {"queries": cloud(rng, 60, 3), "points": cloud(rng, 250, 3), "p": p}
+
+
+def is_nan_only_near_zero(evidence: Evidence) -> bool:
+    got, due = np.asarray(evidence.value, dtype=float), distance_table(**evidence.case)
+    tolerance = distance_tolerance(evidence.case["queries"], evidence.case["points"])
+    return bool(np.isnan(got).any()) and np.allclose(np.nan_to_num(got), due, atol=tolerance)
+
+
+def is_nan_at_exactly_zero(evidence: Evidence) -> bool:
+    origin = {"queries": np.zeros((1, 2)), "points": np.zeros((1, 2))}
+    return is_nan_only_near_zero(evidence) and not evidence.passes(evidence.case | origin)
+
+
+def pairs_row_with_row(evidence: Evidence) -> bool:
+    queries = np.asarray(evidence.case["queries"], dtype=float)
+    square = evidence.run(evidence.case | {"queries": queries, "points": queries + 1})
+    return evidence.reply.error == "ValueError" and np.shape(square.value) == (len(queries),)
+
+
+EXERCISE = Exercise(
+    name="pairwise_distances",
+    verify=verify,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("random points, p = 2", 2, random_sets, gate=True),
+        Part("other values of p", 2, other_p),
+        Part("points that coincide, or nearly", 1, very_close),
+        Part("lists and integer arrays", 1, typed_sets),
+        Part("inputs left unchanged", 1, random_sets, unchanged=True),
+        Part(
+            "no loop over pairs",
+            2,
+            many_pairs,
+            budgets=(Budget("lines", lambda case: 10_000, "lines of Python"),),
+            seconds=5,
+        ),
+    ),
+    mistakes=(
+        Mistake(
+            "rows and columns are swapped",
+            "This table has a row for each point. It should have a row for each query: "
+            "`queries[:, None]` puts the queries down the side.",
+            behaves_like(lambda queries, points, p=2: distance_table(points, queries, p)),
+        ),
+        *formula_mistakes(
+            lambda formula: lambda queries, points, p=2: formula(differences(queries, points), p)
+        ),
+        Mistake(
+            "zero divided by zero",
+            "When a query is one of the points, every gap is 0. Do not divide by the largest gap "
+            "there.",
+            is_nan_at_exactly_zero,
+        ),
+        Mistake(
+            "the square root of a negative number",
+            "Rounding can push `|q|^2 + |x|^2 - 2 q.x` just below zero when two points nearly "
+            "coincide. Clamp it with `np.maximum(squared, 0)` before the root.",
+            is_nan_only_near_zero,
+        ),
+        Mistake(
+            "summed along the wrong axis",
+            "The gaps have shape (m, n, d), and it is the last axis, the coordinates, that must "
+            "go: `axis=2`.",
+            behaves_like(
+                *(
+                    lambda queries, points, p=2, axis=axis: (
+                        (np.abs(differences(queries, points)) ** p).sum(axis) ** (1 / p)
+                    )
+                    for axis in (0, 1, None)
+                )
+            ),
+        ),
+        Mistake(
+            "each query meets only one point",
+            "`queries - points` pairs row i with row i. To pair every query with every point, "
+            "give each its own axis: shapes (m, 1, d) and (1, n, d).",
+            pairs_row_with_row,
+        ),
+        Mistake(
+            "a Python loop over the pairs",
+            "Some Python runs once for every pair, in a loop, a comprehension or `np.vectorize`. "
+            "Subtract whole arrays, and let broadcasting make the pairs.",
+            lambda evidence: evidence.kind == "over budget",
+        ),
+    ),
+    simplify=(
+        fewer("queries"),
+        fewer("points"),
+        fewer("queries", "points", axis=-1, keep=lambda _: 2),
+        rounder("queries", "points"),
+    ),
+    hints=(
+        "Start with one query. What shape is `points - query`, and along which axis do you add "
+        "to get n distances?",
+        "`queries[:, None, :]` has shape (m, 1, d) and `points[None, :, :]` has shape (1, n, d). "
+        "What shape is their difference, and what is in its entry `[i, j]`?",
+        "Take `np.abs` of that difference. The rest is `minkowski` again, with `axis=2` in the "
+        "sum and in the maximum.",
+    ),
+    explanation=(
+        "Broadcasting stretches (m, 1, d) and (1, n, d) to (m, n, d), so `gaps[i, j]` holds the "
+        "gaps between query i and point j. Each line after that is a line of `minkowski` with "
+        "`axis=2`; the division by the largest gap is again only for very large p. The price is "
+        "memory: m * n * d floats at once. Lesson 2 deals with that."
+    ),
+)

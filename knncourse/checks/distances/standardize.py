@@ -1,0 +1,198 @@
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_tuple, require_close
+from knncourse.checks.inputs import SCALES, cloud, examples, other_types
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.shrinking import fewer, rounder
+
+Scaled = tuple[np.ndarray, np.ndarray]
+DDOFS = (0, 1)
+
+
+def is_constant(table: np.ndarray) -> np.ndarray:
+    return np.ptp(table, axis=0) == 0
+
+
+def scale_by(basis: np.ndarray, table: np.ndarray, ddof: int) -> np.ndarray:
+    spread = basis.std(axis=0, ddof=min(ddof, len(basis) - 1))
+    return (table - basis.mean(axis=0)) / np.where(is_constant(basis), 1, spread)
+
+
+def floats(case: Case) -> Scaled:
+    return np.asarray(case["train"], dtype=float), np.asarray(case["other"], dtype=float)
+
+
+def verify(case: Case, value: Any) -> None:
+    train, other = floats(case)
+
+    def require(ddof: int) -> None:
+        due = scale_by(train, train, ddof), scale_by(train, other, ddof)
+        got = as_tuple(value, "train", "other", due=due)
+        for name, table, expected in zip(("train", "other"), got, due, strict=True):
+            tolerance = 1e-5 * (1 + np.abs(expected))
+            require_close(table, expected, tolerance, f"The scaled `{name}`", due)
+
+    with suppress(Wrong):
+        return require(ddof=1)
+    return require(ddof=0)
+
+
+def table(rng: Generator, rows: int, scales: np.ndarray) -> np.ndarray:
+    return (cloud(rng, rows, len(scales)) + rng.uniform(-3, 3, len(scales))) * scales
+
+
+def random_tables(rng: Generator) -> Iterator[Case]:
+    for (n, m, d), _ in product(((3, 2, 2), (4, 4, 4), (5, 3, 1), (6, 1, 3), (30, 9, 5)), range(3)):
+        scales = rng.choice(SCALES[::2], d)
+        yield {"train": table(rng, n, scales), "other": table(rng, m, scales)}
+
+
+def constant_columns(rng: Generator) -> Iterator[Case]:
+    # Three copies of 0.1 have a standard deviation just above 0.
+    for constant, n in ((5.0, 2), (0.0, 3), (0.1, 3), (0.7, 7), (1e6 / 3, 11), (2.5, 1)):
+        train = cloud(rng, n, 2)
+        train[:, rng.integers(2)] = constant
+        yield {"train": train, "other": cloud(rng, 2, 2)}
+    for scale in (1e-3, 1e-10, 1e-20):
+        yield {"train": cloud(rng, 4, 2, scale=scale), "other": cloud(rng, 2, 2, scale=scale)}
+
+
+def typed_tables(rng: Generator) -> Iterator[Case]:
+    return ({"train": train, "other": other} for train, other in other_types(rng, (6, 3), (3, 3)))
+
+
+def like(*ways: Callable[[np.ndarray, np.ndarray, int], Any]) -> Callable[[Evidence], bool]:
+    """Fits any of these ways of scaling, with either kind of standard deviation."""
+    return behaves_like(
+        *(
+            lambda way=way, ddof=ddof, **case: way(*floats(case), ddof)
+            for way, ddof in product(ways, DDOFS)
+        )
+    )
+
+
+def using(centre: Callable[..., Any], spread: Callable[..., Any]) -> Callable[..., Scaled]:
+    def scale(train: np.ndarray, other: np.ndarray, ddof: int) -> Scaled:
+        unit = np.where(is_constant(train), 1, spread(train, ddof))
+        return (train - centre(train)) / unit, (other - centre(train)) / unit
+
+    return scale
+
+
+def column_means(train: np.ndarray) -> np.ndarray:
+    return train.mean(axis=0)
+
+
+def moves_train_with_other(evidence: Evidence) -> bool:
+    train, other = floats(evidence.original)
+    first, second = (
+        evidence.run({"train": train, "other": o}).value for o in (other, 2 * other + 1)
+    )
+    return not np.allclose(first[0], second[0], equal_nan=True)
+
+
+def forgets_where_other_is(evidence: Evidence) -> bool:
+    train = np.array([[0.0, 1.0], [2.0, 5.0], [7.0, 3.0]])
+    first, moved, wider = (
+        np.asarray(evidence.run({"train": train, "other": other}).value[1])
+        for other in (train, train + 10, 3 * train - 2 * train.mean(axis=0))
+    )
+    return np.allclose(first, moved) or np.allclose(first, wider)
+
+
+def fails_only_on(is_suspect: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
+    """Fits a function that is right once the suspect columns hold ordinary numbers."""
+
+    def fits(evidence: Evidence) -> bool:
+        train, other = floats(evidence.case)
+        suspect = is_suspect(train)
+        ordinary = np.arange(len(train) + 1.0)[:, None]
+        mended = np.where(suspect, ordinary, np.vstack([train, train[-1]]))
+        has_floats = np.asarray(evidence.case["train"]).dtype == float
+        return has_floats and any(suspect) and evidence.passes({"train": mended, "other": other})
+
+    return fits
+
+
+EXERCISE = Exercise(
+    name="standardize",
+    verify=verify,
+    parts=(
+        Part("a small example", 1, examples({"train": [[0, 10], [4, 30]], "other": [[8, 20]]})),
+        Part("random tables", 3, random_tables, gate=True),
+        Part("constant and nearly constant columns", 2, constant_columns),
+        Part("lists and integer arrays", 1, typed_tables),
+        Part("inputs left unchanged", 1, random_tables, unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "other leaks into the scaling",
+            "Changing `other` changes how `train` is scaled. The mean and the standard deviation "
+            "must come from `train` alone.",
+            moves_train_with_other,
+        ),
+        Mistake(
+            "other is scaled by its own statistics",
+            "`other` has to go through exactly the same shift and stretch as `train`, or the two "
+            "end up in different units. Compute the mean and the standard deviation once, from "
+            "`train`.",
+            forgets_where_other_is,
+        ),
+        Mistake(
+            "one scale for the whole table",
+            "Each column needs its own mean and standard deviation: pass `axis=0`.",
+            like(
+                using(np.mean, lambda train, ddof: train.std(ddof=ddof)),
+                using(column_means, lambda train, ddof: train.std(ddof=ddof)),
+                using(np.mean, lambda train, ddof: train.std(axis=0, ddof=ddof)),
+            ),
+        ),
+        Mistake(
+            "divided by the variance",
+            "The standard deviation is the square root of the variance: use `np.std`.",
+            like(using(column_means, lambda train, ddof: train.var(axis=0, ddof=ddof))),
+        ),
+        Mistake(
+            "a constant column is divided",
+            "A constant column has no spread to divide by. Test for it with `max == min`, not "
+            "`std == 0`: rounding gives `[0.1, 0.1, 0.1]` a standard deviation just above 0. "
+            "Subtract such a column's mean, and divide it by 1.",
+            fails_only_on(is_constant),
+        ),
+        Mistake(
+            "a small spread is taken for none",
+            "This column does vary, only in tiny units. Neither compare the standard deviation "
+            "with a threshold nor add a small number to it: a column is constant only if its "
+            "max equals its min.",
+            fails_only_on(lambda train: train.std(axis=0) < 0.1),
+        ),
+    ),
+    simplify=(
+        fewer("train", keep=lambda _: 2),
+        fewer("other"),
+        fewer("train", "other", axis=-1),
+        rounder("train", "other"),
+    ),
+    hints=(
+        "How many means do you need: one, one for each row, or one for each column? And which of "
+        "the two tables do they come from?",
+        "`train.mean(axis=0)` and `train.std(axis=0)` have shape (d,), and broadcast against both "
+        "tables. What should you divide by in a column that is constant?",
+        "`is_constant = train.max(axis=0) == train.min(axis=0)` marks those columns, and "
+        "`np.where(is_constant, 1, train.std(axis=0))` is what to divide by. Return "
+        "`(table - mean) / spread` for each table.",
+    ),
+    explanation=(
+        "The mean and the spread are measured once, on `train`, and applied to both tables, so "
+        "the two stay in the same units and nothing about `other` leaks into the model. A "
+        "constant column is found by comparing its max with its min, which is exact. Its "
+        "computed standard deviation may be 1e-17 rather than 0, and dividing by that would turn "
+        "rounding error into the largest feature in the table."
+    ),
+)

@@ -1,0 +1,74 @@
+"""What the checks of the three distances between two points share."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.arithmetic import distance_tolerance, norms
+from knncourse.checks.distances.formulas import formula_mistakes
+from knncourse.checks.inputs import SCALES, cloud, other_types
+from knncourse.judge import Case, Evidence, Mistake
+from knncourse.judge.shrinking import fewer, rounder
+
+if TYPE_CHECKING:
+    from knncourse.figures.picture import Picture
+
+SIMPLIFY = (fewer("a", "b", keep=lambda _: 2), rounder("a", "b"))
+
+
+def random_pairs(rng: Generator) -> Iterator[Case]:
+    # Two coordinates before one, so that a first failure can be drawn.
+    for d, scale, _ in product((2, 3, 1, 7, 30), SCALES, range(2)):
+        yield {"a": cloud(rng, d, scale=scale), "b": cloud(rng, d, scale=scale)}
+    same = cloud(rng, 3)
+    yield {"a": same, "b": same.copy()}
+
+
+def typed_pairs(rng: Generator) -> Iterator[Case]:
+    for d in (2, 5, 40):
+        for a, b in other_types(rng, (d,), (d,)):
+            yield {"a": a, "b": b}
+
+
+def _difference(case: Case) -> np.ndarray:
+    return np.asarray(case["a"], dtype=float) - np.asarray(case["b"], dtype=float)
+
+
+def verifier(default_p: float) -> Callable[[Case, Any], None]:
+    def verify(case: Case, value: Any) -> None:
+        due = float(norms(_difference(case), case.get("p", default_p)))
+        require_close(value, due, distance_tolerance(case["a"], case["b"]), "The distance")
+
+    return verify
+
+
+def mistakes(default_p: float) -> tuple[Mistake, ...]:
+    def is_not_summed(evidence: Evidence) -> bool:
+        return np.shape(evidence.value) == np.shape(evidence.case["a"])
+
+    return (
+        *formula_mistakes(
+            lambda formula: lambda a, b, p=default_p: formula(_difference({"a": a, "b": b}), p)
+        ),
+        Mistake(
+            "the terms are not added up",
+            "There is one number for each coordinate. A distance is a single number: `np.sum` "
+            "them.",
+            is_not_summed,
+        ),
+    )
+
+
+def drawer(default_p: float) -> Callable[[Case, Any], "Picture | None"]:
+    def draw(case: Case, value: Any) -> "Picture | None":
+        if len(case["a"]) != 2 or not isinstance(value, int | float):
+            return None
+        from knncourse.figures.distances import wrong_distance
+
+        return wrong_distance(case["a"], case["b"], case.get("p", default_p), value)
+
+    return draw

@@ -1,0 +1,124 @@
+"""The student's commands."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from knncourse import advice, curriculum
+from knncourse.carrying import carry_over
+from knncourse.feedback import text
+from knncourse.feedback.terminal import print_results
+from knncourse.judge.judging import Judge
+from knncourse.judge.launching import warm_up
+from knncourse.judge.model import Exercise
+from knncourse.workspace import Workspace
+
+app = typer.Typer()
+console = Console()
+
+NEW_WORKSPACE = "knn-course"
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def start(context: typer.Context) -> None:
+    """Open JupyterLab on the next unfinished lesson: start [DIR] [JupyterLab's options].
+
+    DIR is the workspace, and is made if need be. Options such as --no-browser go to JupyterLab.
+    """
+    from knncourse.lab import next_lesson, open_lab
+
+    options = list(context.args)
+    if options and not options[0].startswith("-"):
+        workspace = Workspace(Path(options.pop(0)).resolve())
+    else:
+        workspace = Workspace.nearest(Path.cwd()) or Workspace(Path.cwd() / NEW_WORKSPACE)
+    _prepare(workspace)
+    lesson = next_lesson(workspace)
+    print(
+        f"Opening lesson {lesson.number}, {lesson.title}. Press Ctrl+C twice to stop.", flush=True
+    )
+    open_lab(workspace, lesson, options)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a workspace, or add what an existing one lacks. Never overwrites."""
+    _prepare(Workspace(folder.resolve()))
+
+
+@app.command()
+def check(
+    name: Annotated[
+        str | None, typer.Argument(help="An exercise or a lesson; all if left out.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again on every save.")] = False,
+) -> None:
+    """Check an exercise, a lesson or the whole course. Exits with 0 only if all of them pass."""
+    warm_up()
+    workspace = Workspace.here()
+    everything = [exercise for lesson in workspace.lessons for exercise in lesson.exercises]
+    exercises = curriculum.select(name) if name else everything
+    passed = _check_once(workspace, exercises, as_json)
+    if watch:
+        import watchfiles
+
+        for _ in watchfiles.watch(
+            workspace.knnlib, watch_filter=watchfiles.PythonFilter(), raise_interrupt=False
+        ):
+            if not as_json:
+                console.clear()
+            passed = _check_once(workspace, exercises, as_json)
+    raise typer.Exit(0 if passed else 1)
+
+
+@app.command()
+def hint(name: str) -> None:
+    """Show the next of an exercise's three hints."""
+    _print_markdown(advice.hint(Workspace.here(), name))
+
+
+@app.command()
+def solution(name: str) -> None:
+    """Show an exercise's explained solution, or a written question's model answer."""
+    _print_markdown(advice.solution(Workspace.here(), name))
+
+
+@app.command()
+def reset(name: str) -> None:
+    """Put back the stub of an exercise, or of a whole lesson, and keep a backup."""
+    workspace = Workspace.here()
+    backup = workspace.reset(curriculum.select(name))
+    print(f"Reset {name}." + (f" Your version is in {backup}" if backup else ""))
+
+
+def _prepare(workspace: Workspace) -> None:
+    added = workspace.fill_in()
+    print(f"Your workspace is {workspace.root}" + (f" ({len(added)} files added)" if added else ""))
+    for file in carry_over(workspace):
+        print(f"Brought in your {file} from an earlier assignment.")
+
+
+def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) -> bool:
+    judge = Judge(workspace.knnlib)
+    results = [judge.check(exercise) for exercise in exercises]
+    if as_json:
+        print(json.dumps({"exercises": [text.as_json(result) for result in results]}), flush=True)
+    else:
+        print_results(console, results)
+        failure = results[0].failure if len(results) == 1 else None
+        if failure and (picture := failure.picture()):
+            workspace.notes.mkdir(exist_ok=True)
+            file = workspace.notes / f"{exercises[0].name}.png"
+            file.write_bytes(picture.png)
+            print(f"A picture of this case: {file}")
+    return all(result.passed for result in results)
+
+
+def _print_markdown(markdown: str) -> None:
+    from rich.markdown import Markdown
+
+    console.print(Markdown(markdown, code_theme="ansi_dark"))

@@ -1,0 +1,1 @@
+"""Shows results: as plain text, in a terminal, and as HTML."""

@@ -1,0 +1,40 @@
+"""Results in a terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from knncourse.feedback.text import message, status
+from knncourse.judge.result import Result
+
+_COLOURS = {"passed": "green", "not yet": "yellow", "not started": "dim"}
+
+
+def print_results(console: Console, results: Sequence[Result]) -> None:
+    """The progress table, then the one failure to work on next."""
+    table = Table("Lesson", "Exercise", "Score", "", box=None, pad_edge=False)
+    for lesson, group in groupby(results, key=lambda result: result.lesson):
+        for place, result in enumerate(group):
+            remark = result.failure.mistake if result.failure else ""
+            remark = remark or (f"fix {result.fix_first[0]} first" if result.fix_first else "")
+            table.add_row(
+                "" if place else lesson.name,
+                result.exercise.name,
+                f"{result.score:>2}/{result.exercise.points}",
+                Text(status(result) + (remark and f": {remark}"), _COLOURS[status(result)]),
+            )
+    console.print(table)
+    score = sum(result.score for result in results)
+    points = sum(result.exercise.points for result in results)
+    console.print(f"\n{score} of {points} points", style="bold", highlight=False)
+
+    failed = [result for result in results if not result.passed]
+    lent = [result for result in results if result.fix_first]
+    for result in ([r for r in failed if r.started] or failed or lent)[:1]:
+        text = Text(f"\n{result.exercise.name} ({result.lesson.file})\n", "bold")
+        console.print(text + Text(message(result), "not bold"), soft_wrap=True)
+        if not result.passed:
+            console.print(Text(f"For a hint: knncourse hint {result.exercise.name}", "dim"))

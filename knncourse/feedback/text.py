@@ -1,0 +1,57 @@
+"""A result in plain words. The other renderings share these."""
+
+from textwrap import indent
+
+from knncourse.judge.result import Failure, Result
+
+
+def status(result: Result) -> str:
+    if result.passed:
+        return "passed"
+    return "not yet" if result.started else "not started"
+
+
+def loan_note(result: Result) -> str:
+    if not result.fix_first:
+        return ""
+    first, *others = (f"`{name}`" for name in result.fix_first)
+    then = f", then {', '.join(others)}" if others else ""
+    return (
+        f"Fix {first} first{then}. This check used the course's version in place of yours, "
+        "so that one mistake costs only once."
+    )
+
+
+def exhibits(failure: Failure) -> list[tuple[str, str]]:
+    """The labelled pieces of code and output that a failure has."""
+    labelled = [
+        ("Call", failure.call),
+        ("Returned", failure.got),
+        ("Expected", failure.due),
+        ("Where", failure.frames),
+        ("Printed", failure.printed),
+    ]
+    return [(label, text.rstrip()) for label, text in labelled if text.strip()]
+
+
+def message(result: Result) -> str:
+    lines = [loan_note(result)]
+    if failure := result.failure:
+        lines.append(f"Failed part: {failure.claim}." if result.started else "")
+        lines.append(failure.reason)
+        lines += [
+            f"  {label + ':':<10}{indent(text, ' ' * 12)[12:]}" for label, text in exhibits(failure)
+        ]
+        if failure.mistake:
+            lines.append(f"Likely mistake: {failure.mistake}. {failure.advice}")
+    return "\n".join(filter(None, lines))
+
+
+def as_json(result: Result) -> dict[str, object]:
+    return {
+        "name": result.exercise.name,
+        "lesson": result.lesson.name,
+        "points": result.exercise.points,
+        "score": result.score,
+        "message": message(result),
+    }

@@ -1,0 +1,70 @@
+"""Works out which earlier exercises some code relies on, and lends the course's versions."""
+
+import ast
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from knncourse import reference
+from knncourse.judge.model import Lesson
+from knncourse.worker.importing import Loan
+
+Mentions = dict[str, set[str]]
+"""For each name defined at the top of a module, the names that its definition mentions."""
+
+
+def mentions_in(folder: Path) -> Mentions:
+    found: Mentions = defaultdict(set)
+    for file in folder.rglob("[!.]*.py"):
+        if ".ipynb_checkpoints" in file.parts:
+            continue
+        unreadable = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
+        with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
+            for name, mentioned in _definitions(ast.parse(file.read_bytes())):
+                found[name] |= mentioned
+    return found
+
+
+def reachable(names: Iterable[str], students: Mentions, own: Collection[str] = ()) -> set[str]:
+    """All that `names` may call, as the student wrote them or (but for `own`) as the course did."""
+    seen: set[str] = set()
+    waiting = set(names)
+    while waiting:
+        name = waiting.pop()
+        seen.add(name)
+        mentioned = students.get(name, set())
+        if name not in own:
+            mentioned = mentioned | _course_mentions().get(name, set())
+        waiting |= mentioned - seen
+    return seen
+
+
+def loan(lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
+    """Every other exercise in the lent source is a stub, so it gives away nothing else."""
+    return Loan(reference.stubbed(lesson.file, keep=names), tuple(names), whole)
+
+
+@cache
+def _course_mentions() -> Mentions:
+    return mentions_in(reference.SOLUTIONS / "knnlib")
+
+
+def _definitions(module: ast.Module) -> Iterator[tuple[str, set[str]]]:
+    for statement in module.body:
+        mentioned, defined = set(), set()
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name):
+                mentioned.add(node.id)
+                if isinstance(node.ctx, ast.Store):
+                    defined.add(node.id)
+            elif isinstance(node, ast.Attribute):
+                mentioned.add(node.attr)
+            elif isinstance(node, ast.alias) and node.asname:
+                yield node.asname, {node.name}
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            defined = {statement.name}
+        for name in defined:
+            yield name, mentioned

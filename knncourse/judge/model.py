@@ -1,0 +1,112 @@
+"""What a lesson, an exercise and a check are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from knncourse.figures.picture import Picture
+    from knncourse.judge.diagnosis import Evidence
+
+Case = dict[str, Any]
+"""The arguments of one call, by name and in order, as plain data."""
+
+Step = Callable[[Case], Iterable[Case]]
+"""Proposes simpler cases, each of them still a valid input."""
+
+
+class Wrong(Exception):
+    """Raised by a check: what is wrong with an answer, and what was due if one value was."""
+
+    def __init__(self, reason: str, due: Any = None) -> None:
+        super().__init__(reason)
+        self.reason, self.due = reason, due
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The most work that one call may do."""
+
+    meter: str
+    """`lines`, `bytes`, or a count that the exercise's harness keeps."""
+    limit: Callable[[Case], int]
+    unit: str
+    """What is counted, as it reads after a number: `lines of Python`."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One claim about an exercise, which holds if every one of its cases passes."""
+
+    claim: str
+    points: int
+    cases: Callable[[Generator], Iterable[Case]]
+    """Small cases first, so that a call which never ends is reported on a small one."""
+    _: KW_ONLY
+    gate: bool = False
+    """Plain random data. Each exercise has one such part, and no other scores unless it does."""
+    unchanged: bool = False
+    """Also demands that the arguments are left as they were."""
+    budgets: tuple[Budget, ...] = ()
+    seconds: float = 1
+    """Processor time for one call: a backstop, some hundred times what a right answer takes."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known kind of mistake, recognised by how the code behaves."""
+
+    name: str
+    advice: str
+    fits: Callable[[Evidence], bool]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exercise:
+    name: str
+    verify: Callable[[Case, Any], None]
+    """Raises `Wrong` unless the value is a right answer. The value may be any plain data."""
+    parts: tuple[Part, ...]
+    mistakes: tuple[Mistake, ...]
+    hints: tuple[str, str, str]
+    explanation: str
+    simplify: tuple[Step, ...] = ()
+    harness: Callable[..., Any] | None = None
+    replay: Callable[[Mapping[str, str]], str] | None = None
+    """Code that repeats a call, given each argument as code. Needed with a harness."""
+    draw: Callable[[Case, Any], Picture | None] | None = None
+    """A picture of a wrong answer to a case."""
+    libraries: tuple[str, ...] = ()
+    """What the exercise may import besides the standard library, NumPy and knnlib."""
+
+    @property
+    def points(self) -> int:
+        return sum(part.points for part in self.parts)
+
+    @property
+    def gate(self) -> Part:
+        (gate,) = (part for part in self.parts if part.gate)
+        return gate
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lesson:
+    name: str
+    """The notebook's name, such as `01_distances`."""
+    title: str
+    module: str
+    """Where the exercises are, such as `knnlib.distances`."""
+    exercises: tuple[Exercise, ...]
+
+    @property
+    def number(self) -> int:
+        return int(self.name[:2])
+
+    @property
+    def file(self) -> str:
+        """The module's path within a workspace."""
+        return self.module.replace(".", "/") + ".py"

@@ -1,0 +1,57 @@
+"""What a check found, ready to be shown."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from knncourse.judge.model import Case, Exercise, Lesson
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from knncourse.figures.picture import Picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """The first part that failed. Any of the texts but `claim` and `reason` may be empty."""
+
+    claim: str
+    reason: str
+    mistake: str = ""
+    advice: str = ""
+    call: str = ""
+    got: str = ""
+    due: str = ""
+    frames: str = ""
+    printed: str = ""
+    case: Case
+    picture: Callable[[], Picture | None] = lambda: None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    lesson: Lesson
+    exercise: Exercise
+    score: int
+    earned: tuple[bool, ...]
+    """For each part, whether it scored."""
+    failure: Failure | None
+    started: bool = True
+    fix_first: tuple[str, ...] = ()
+    """Earlier exercises or modules that failed, for which the course's versions stood in."""
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+    def out_of(self, points: float | None) -> float:
+        """The score if the exercise is worth `points`. nbgrader fails on the least excess."""
+        if points is None:
+            return self.score
+        return (
+            points
+            if self.passed
+            else min(points, round(points * self.score / self.exercise.points, 4))
+        )

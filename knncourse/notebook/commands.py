@@ -1,0 +1,113 @@
+"""The course's commands, as functions for a notebook."""
+
+import inspect
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from dataclasses import dataclass
+from pathlib import Path
+
+from IPython.core.getipython import get_ipython
+from IPython.display import Markdown
+
+from knncourse import advice, curriculum
+from knncourse.carrying import carry_over
+from knncourse.errors import CourseError
+from knncourse.feedback.html import result_html
+from knncourse.feedback.text import message
+from knncourse.judge.judging import PUBLIC_SEED, Judge
+from knncourse.judge.launching import warm_up
+from knncourse.judge.model import Case
+from knncourse.judge.result import Result
+from knncourse.notebook import session
+from knncourse.notebook.notices import Notice
+from knncourse.workspace import Workspace
+
+SEED_VARIABLE = "KNNCOURSE_SEED"
+
+_last_checked: dict[str, dict[Path, bytes]] = {}
+
+
+@dataclass(frozen=True)
+class Score:
+    """nbgrader reads the `repr` as the cell's marks, and a person sees the HTML."""
+
+    marks: float
+    html: str
+
+    def __repr__(self) -> str:
+        return repr(float(self.marks))
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def begin(lesson: str) -> None:
+    """Connect the notebook to its `knnlib`, so that every cell runs what was last saved."""
+    warm_up()
+    workspace = _workspace()
+    if not _is_grading() and (carried := carry_over(workspace)):
+        files = ", ".join(f"`{file}`" for file in carried)
+        Notice(f"Brought in your work from earlier assignments: {files}.").display()
+    session.start(get_ipython(), workspace, curriculum.find_lesson(lesson))
+
+
+def check(name: str, points: float | None = None) -> Score:
+    """Check one exercise, as it is saved in `knnlib`. A class may say what it is worth."""
+    # nbgrader gives no marks to a cell that writes anything to standard error.
+    with redirect_stderr(io.StringIO()):
+        result = _check(name)
+        # nbval notices nothing but exceptions. nbgrader run by a test has this variable too.
+        if not result.passed and ".ipynb::" in os.environ.get("PYTEST_CURRENT_TEST", ""):
+            raise CourseError(f"{name} does not pass.\n{message(result)}")
+        return Score(result.out_of(points), result_html(result, points, _notes(result)))
+
+
+def failing_input(name: str) -> Case:
+    """The arguments, by name, on which an exercise fails its check."""
+    failure = _check(name).failure
+    if not failure:
+        raise CourseError(f"{name} passes its check, so there is no failing input.")
+    return failure.case
+
+
+def hint(name: str) -> Markdown:
+    """The next of an exercise's three hints."""
+    return Markdown(advice.hint(_workspace(), name))
+
+
+def solution(name: str) -> Markdown:
+    """An exercise's explained solution, or a written question's model answer."""
+    return Markdown(advice.solution(_workspace(), name))
+
+
+def _is_grading() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def _workspace() -> Workspace:
+    if _is_grading():
+        return Workspace(Path.cwd().resolve())
+    return session.current.workspace if session.current else Workspace.here()
+
+
+def _check(name: str) -> Result:
+    seed = os.environ.get(SEED_VARIABLE, PUBLIC_SEED) if _is_grading() else PUBLIC_SEED
+    return Judge(_workspace().knnlib, seed).check(curriculum.find_exercise(name))
+
+
+def _notes(result: Result) -> list[str]:
+    """Reminders of the two ways to write code that the check never sees."""
+    name, file = result.exercise.name, result.lesson.file
+    files, before = _workspace().snapshot(), _last_checked.get(name)
+    _last_checked[name] = files
+    if result.passed:
+        return []
+    notes = []
+    namesake = vars(sys.modules["__main__"]).get(name)
+    if inspect.isfunction(namesake) and namesake.__module__ == "__main__":
+        notes.append(f"A cell of this notebook defines `{name}`, but only `{file}` is checked.")
+    elif files == before:
+        notes.append(f"`{file}` has not changed since the last check. Is it saved?")
+    return [*notes, f'Stuck? Run `hint("{name}")` in a new cell.']

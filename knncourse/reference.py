@@ -1,0 +1,84 @@
+"""The finished `knnlib` and the lesson sources, and the stubs that are made from them."""
+
+import ast
+import io
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# An installed course carries its own copy. In a clone, the folder is beside the package.
+SOLUTIONS = (
+    _PACKAGE / "solutions" if (_PACKAGE / "solutions").is_dir() else _PACKAGE.parent / "solutions"
+)
+
+_REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?^ *### END SOLUTION\n", re.M | re.S)
+_MARKER = re.compile(r"^ *### (?:BEGIN|END) SOLUTION\n", re.M)
+
+
+def library_files() -> list[str]:
+    """Every file of `knnlib`, as a path within a workspace."""
+    files = (SOLUTIONS / "knnlib").rglob("*.py")
+    return sorted(
+        file.relative_to(SOLUTIONS).as_posix()
+        for file in files
+        if ".ipynb_checkpoints" not in file.parts
+    )
+
+
+def read(file: str) -> str:
+    return (SOLUTIONS / file).read_text(encoding="utf-8")
+
+
+def stubbed(file: str, keep: Collection[str] = ()) -> str:
+    """A module's source with each solution, but for those in `keep`, replaced by a stub."""
+    source = read(file)
+
+    def stub(region: re.Match[str]) -> str:
+        name = re.findall(r"^def (\w+)", source[: region.start()], re.M)[-1]
+        if name in keep:
+            return region[0]
+        message = f"Exercise {name}: replace this line with your code"
+        return f'{region[1]}raise NotImplementedError("{message}")\n'
+
+    return _REGION.sub(stub, source)
+
+
+def solution(file: str, name: str) -> str:
+    """One finished function, without its markers."""
+    return function_source(_MARKER.sub("", read(file)), name)
+
+
+def function_source(source: str, name: str) -> str:
+    return "".join(io.StringIO(source).readlines()[function_lines(source, name)])
+
+
+def function_lines(source: str, name: str) -> slice:
+    """Where a top-level function is, decorators included. Raises LookupError if nowhere."""
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError:
+        return _lines_by_layout(source, name)
+    for node in reversed(statements):
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+            return slice(first - 1, node.end_lineno)
+    raise LookupError(name)
+
+
+def _lines_by_layout(source: str, name: str) -> slice:
+    """A function that will not parse is the one that a student most wants to reset."""
+    pattern = rf"^(?:@.*\n)*def +{name}\b[\s\S]*?\n(?=\n*^(?:def |class |@)|\Z)"
+    if not (found := re.search(pattern, source + "\n", re.M)):
+        raise LookupError(name)
+    return slice(source.count("\n", 0, found.start()), source.count("\n", 0, found.end()))
+
+
+def with_function(source: str, name: str, replacement: str) -> str:
+    """A module's source with one function replaced, or added if it was not there."""
+    lines = io.StringIO(source).readlines()
+    try:
+        lines[function_lines(source, name)] = [replacement]
+    except LookupError:
+        lines += ["\n\n", replacement]
+    return "".join(lines)

@@ -1,0 +1,1 @@
+"""Your k-nearest-neighbours library. Each lesson fills in one module."""

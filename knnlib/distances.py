@@ -1,0 +1,87 @@
+"""Lesson 1: how far apart are two points?
+
+In every function, an argument may be a list or an array of any real dtype, uint8 included, and
+must be left as it was.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def euclidean(a: ArrayLike, b: ArrayLike) -> float:
+    """Return the straight-line distance between two points.
+
+        sqrt(sum((a[i] - b[i]) ** 2))
+
+    a, b: shape (d,). They may be lists, or arrays of any real dtype.
+
+    >>> euclidean([0, 0], [3, 4])
+    5.0
+    """
+    raise NotImplementedError("Exercise euclidean: replace this line with your code")
+
+
+def manhattan(a: ArrayLike, b: ArrayLike) -> float:
+    """Return the distance between two points when moving along the axes only.
+
+        sum(|a[i] - b[i]|)
+
+    a, b: shape (d,). They may be lists, or arrays of any real dtype.
+
+    >>> manhattan([0, 4], [3, 0])
+    7.0
+    """
+    raise NotImplementedError("Exercise manhattan: replace this line with your code")
+
+
+def minkowski(a: ArrayLike, b: ArrayLike, p: float) -> float:
+    """Return the Minkowski distance of order p between two points.
+
+        sum(|a[i] - b[i]| ** p) ** (1 / p)    for a finite p
+        max(|a[i] - b[i]|)                    for p = np.inf
+
+    a, b: shape (d,). They may be lists, or arrays of any real dtype.
+    p: 1 or more, whole or not, or np.inf.
+
+    >>> [minkowski([0, 0], [3, 4], p) for p in (1, 2, np.inf)]
+    [7.0, 5.0, 4.0]
+    """
+    raise NotImplementedError("Exercise minkowski: replace this line with your code")
+
+
+def pairwise_distances(queries: ArrayLike, points: ArrayLike, p: float = 2) -> np.ndarray:
+    """Return the Minkowski distance from every query to every point.
+
+    queries: shape (m, d).
+    points: shape (n, d).
+    p: 1 or more, or np.inf.
+
+    The result has shape (m, n), and its entry [i, j] is the distance from queries[i] to
+    points[j]. Use no Python loop over the pairs. A loop over the queries alone is fine.
+
+    >>> pairwise_distances([[0, 0], [3, 0]], [[3, 4], [3, 0], [0, 0]])
+    array([[5., 3., 0.],
+           [4., 0., 3.]])
+    """
+    raise NotImplementedError("Exercise pairwise_distances: replace this line with your code")
+
+
+def standardize(train: ArrayLike, other: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Return train and other, both rescaled by the columns of train.
+
+        (value - mean of train's column) / (standard deviation of train's column)
+
+    train: shape (n, d).
+    other: shape (m, d). It plays no part in the mean or the standard deviation.
+
+    A column that is constant in train (its max equals its min) is only centred: subtract its
+    mean, and do not divide.
+
+    >>> train, other = standardize([[0, 5], [4, 5]], [[8, 7]])
+    >>> train
+    array([[-1.,  0.],
+           [ 1.,  0.]])
+    >>> other
+    array([[3., 2.]])
+    """
+    raise NotImplementedError("Exercise standardize: replace this line with your code")

@@ -1,0 +1,68 @@
+"""Wrong and right answers as learners write them. Each module lists one lesson's `ANSWERS`."""
+
+import importlib
+import pkgutil
+import re
+import shutil
+from dataclasses import dataclass
+from textwrap import dedent, indent
+
+from knncourse import curriculum, reference
+
+
+@dataclass(frozen=True)
+class Answer:
+    exercise: str
+    label: str
+    body: str
+    """What replaces the solution. It may use what the stub's module imports."""
+    above: str
+    """Code for the top level of the module, such as imports and helpers."""
+    mistake: str | None
+    """The name that the check must give. None for a right answer."""
+
+    def __str__(self):
+        return f"{self.exercise}: {self.label}"
+
+    def write_into(self, workspace):
+        file = curriculum.lesson_of(curriculum.find_exercise(self.exercise)).file
+        stub = reference.function_source(reference.stubbed(file), self.exercise)
+        body = indent(dedent(self.body).strip("\n"), "    ")
+        function = re.sub(r" *raise NotImplementedError.*", lambda _: body, stub)
+        path = workspace / file
+        source = path.read_text(encoding="utf-8")
+        replacement = f"{dedent(self.above)}\n{function}"
+        path.write_text(reference.with_function(source, self.exercise, replacement), "utf-8")
+
+
+def wrong(exercise, mistake, body, above=""):
+    return Answer(exercise, mistake, body, above, mistake)
+
+
+def right(exercise, label, body, above=""):
+    return Answer(exercise, label, body, above, None)
+
+
+def answers():
+    modules = (found.name for found in pkgutil.iter_modules(__path__))
+    return [a for name in modules for a in importlib.import_module(f"{__name__}.{name}").ANSWERS]
+
+
+def write_solved(workspace, *replacements):
+    """Give a folder the finished knnlib, with some answers in place of the course's."""
+    shutil.copytree(
+        reference.SOLUTIONS / "knnlib",
+        workspace / "knnlib",
+        ignore=shutil.ignore_patterns("__pycache__"),
+        dirs_exist_ok=True,
+    )
+    for answer in replacements:
+        answer.write_into(workspace)
+    return workspace / "knnlib"
+
+
+def write_stubs(workspace):
+    for file in reference.library_files():
+        (workspace / file).parent.mkdir(parents=True, exist_ok=True)
+        (workspace / file).write_text(reference.stubbed(file), encoding="utf-8")
+    return workspace / "knnlib"

@@ -1,0 +1,219 @@
+from tests.catalogue import right, wrong
+
+D = "d = np.asarray(a, dtype=float) - np.asarray(b, dtype=float)\n"
+INF = D + "if p == np.inf: return np.abs(d).max()\n"
+TABLES = "q, x = np.asarray(queries, dtype=float), np.asarray(points, dtype=float)\n"
+NOT_TWO = TABLES + "if p != 2: return np.linalg.norm(q[:, None] - x, p, axis=2)\n"
+PRODUCT = NOT_TWO + "squared = (q**2).sum(1)[:, None] + (x**2).sum(1) - 2 * q @ x.T\n"
+BOTH = "t, o = np.asarray(train, dtype=float), np.asarray(other, dtype=float)\n"
+SCALE = """
+def scale(table, by, ddof=0):
+    return (table - by.mean(0)) / np.where(np.ptp(by, axis=0) == 0, 1, by.std(0, ddof=ddof))
+"""
+APPLY = "\nreturn (t - t.mean(0)) / s, (o - t.mean(0)) / s"
+
+ANSWERS = [
+    wrong("euclidean", "the root is missing", D + "return d @ d"),
+    wrong("euclidean", "division in place of a root", D + "return np.sum(d**2) ** 1/2"),
+    wrong("euclidean", "the root is taken too early", D + "return np.sum(np.sqrt(d**2))"),
+    wrong("euclidean", "a mean in place of a sum", D + "return np.sqrt(np.mean(d**2))"),
+    wrong("euclidean", "the terms are not added up", D + "return np.sqrt(d**2)"),
+    wrong("euclidean", "only two coordinates are used", D + "return np.sqrt(np.sum(d[:2] ** 2))"),
+    wrong("euclidean", "only two coordinates are used", D + "return (d[0]**2 + d[1]**2) ** 0.5"),
+    wrong("euclidean", "nothing is returned", D + "print(np.sqrt(d @ d))"),
+    wrong("euclidean", "lists are not accepted", "return np.sqrt(np.sum((a - b) ** 2))"),
+    wrong("euclidean", "small integers wrap around", "return np.linalg.norm(np.subtract(a, b))"),
+    wrong(
+        "euclidean",
+        "small integers wrap around",
+        "return sum((x - y) ** 2 for x, y in zip(a, b)) ** 0.5",
+    ),
+    wrong(
+        "euclidean",
+        "the caller's data is modified",
+        "a = np.asarray(a, dtype=float)\na -= b\nreturn np.sqrt(a @ a)",
+    ),
+    wrong(
+        "euclidean",
+        "uses another library",
+        "return distance.euclidean(a, b)",
+        above="from scipy.spatial import distance",
+    ),
+    wrong(
+        "euclidean",
+        "state survives between calls",
+        D + "squares.extend(d**2)\nreturn sum(squares) ** 0.5",
+        above="squares = []",
+    ),
+    right("euclidean", "the standard library", "return math.dist(a, b)", above="import math"),
+    right("euclidean", "by way of minkowski", "return minkowski(a, b, 2)"),
+    right("euclidean", "a NumPy scalar, printed", D + "print(d)\nreturn np.linalg.norm(d)"),
+    right("euclidean", "single precision", D + "return np.float32(np.linalg.norm(d))"),
+    right(
+        "euclidean",
+        "a loop, a helper and a warning",
+        """
+        np.float64(1) / 0
+        total = 0
+        for i in range(len(a)):
+            total += square(float(a[i]) - float(b[i]))
+        return total ** 0.5
+        """,
+        above="def square(x):\n    return x * x",
+    ),
+    wrong("manhattan", "no absolute value", D + "return d.sum()"),
+    wrong("manhattan", "no absolute value", D + "return (-d).sum()"),
+    wrong("manhattan", "no absolute value", D + "return abs(d.sum())"),
+    wrong("manhattan", "a square root whatever p is", D + "return np.sqrt(np.abs(d).sum())"),
+    wrong("manhattan", "always the Euclidean distance", "return euclidean(a, b)"),
+    wrong("manhattan", "small integers wrap around", "return np.abs(np.subtract(a, b)).sum()"),
+    right("manhattan", "a loop", "return sum(abs(float(x) - float(y)) for x, y in zip(a, b))"),
+    right("manhattan", "a norm", D + "return np.linalg.norm(d, 1)"),
+    wrong("minkowski", "no absolute value", INF + "return np.sum(d**p) ** (1 / p)"),
+    wrong(
+        "minkowski",
+        "no absolute value",
+        D + "return d.max() if p == np.inf else np.linalg.norm(d, p)",
+    ),
+    wrong("minkowski", "a square root whatever p is", INF + "return np.sqrt(np.sum(abs(d)**p))"),
+    wrong("minkowski", "the root is missing", INF + "return np.sum(abs(d)**p)"),
+    wrong("minkowski", "division in place of a root", INF + "return np.sum(abs(d)**p) ** 1/p"),
+    wrong("minkowski", "p = inf put through the formula", D + "return np.sum(abs(d)**p) ** (1/p)"),
+    wrong("minkowski", "p is rounded down", INF + "return np.linalg.norm(d, int(p))"),
+    wrong("minkowski", "small integers wrap around", "return np.linalg.norm(np.subtract(a, b), p)"),
+    right("minkowski", "the plain formula", INF + "return np.sum(abs(d)**p) ** (1 / p)"),
+    right(
+        "minkowski",
+        "plain Python",
+        """
+        gaps = [abs(float(x) - float(y)) for x, y in zip(a, b)]
+        return max(gaps) if p == float("inf") else sum(g**p for g in gaps) ** (1 / p)
+        """,
+    ),
+    wrong(
+        "pairwise_distances",
+        "rows and columns are swapped",
+        TABLES + "return np.linalg.norm(x[:, None] - q, p, axis=2)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "the square root of a negative number",
+        PRODUCT + "return np.sqrt(squared)",
+    ),
+    wrong("pairwise_distances", "the root is missing", PRODUCT + "return squared"),
+    wrong(
+        "pairwise_distances",
+        "always the Euclidean distance",
+        TABLES + "return np.linalg.norm(q[:, None] - x, axis=2)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "p = inf put through the formula",
+        TABLES + "return (abs(q[:, None] - x) ** p).sum(2) ** (1 / p)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "summed along the wrong axis",
+        TABLES + "return (abs(q[:, None] - x) ** p).sum(1) ** (1 / p)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "each query meets only one point",
+        TABLES + "return np.linalg.norm(q - x, p, axis=-1)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "zero divided by zero",
+        TABLES
+        + "gaps = abs(q[:, None] - x)\ntop = gaps.max(2)\n"
+        + "return top * np.linalg.norm(gaps / top[:, :, None], p, axis=2)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "a Python loop over the pairs",
+        "return [[minkowski(q, x, p) for x in points] for q in queries]",
+    ),
+    wrong(
+        "pairwise_distances",
+        "a Python loop over the pairs",
+        TABLES + "return np.apply_along_axis(lambda v: np.linalg.norm(v, p), 2, q[:, None] - x)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "meter stopped",
+        "sys.settrace(None)\nreturn [[minkowski(q, x, p) for x in points] for q in queries]",
+        above="import sys",
+    ),
+    wrong(
+        "pairwise_distances",
+        "small integers wrap around",
+        "return np.linalg.norm(np.asarray(queries)[:, None] - np.asarray(points), p, axis=2)",
+    ),
+    right("pairwise_distances", "the clamped product", PRODUCT + "return squared.clip(0) ** 0.5"),
+    right(
+        "pairwise_distances",
+        "a loop over queries",
+        TABLES + "return [np.linalg.norm(x - row, p, axis=1) for row in q]",
+    ),
+    right(
+        "pairwise_distances",
+        "a loop over points",
+        TABLES + "return np.stack([np.linalg.norm(q - row, p, axis=1) for row in x], axis=1)",
+    ),
+    wrong(
+        "standardize",
+        "other is scaled by its own statistics",
+        BOTH + "return scale(t, t), (o - o.mean(0)) / o.std(0)",
+        above=SCALE,
+    ),
+    wrong(
+        "standardize",
+        "other leaks into the scaling",
+        BOTH + "both = np.vstack([t, o])\nreturn scale(t, both), scale(o, both)",
+        above=SCALE,
+    ),
+    wrong(
+        "standardize",
+        "one scale for the whole table",
+        BOTH + "return (t - t.mean()) / t.std(), (o - t.mean()) / t.std()",
+    ),
+    wrong("standardize", "divided by the variance", BOTH + "s = t.var(0)" + APPLY),
+    wrong("standardize", "a constant column is divided", BOTH + "s = t.std(0)" + APPLY),
+    wrong("standardize", "a constant column is divided", BOTH + "s = t.std(0) + 1e-12" + APPLY),
+    wrong(
+        "standardize", "a constant column is divided", BOTH + "s = t.std(0)\ns[s == 0] = 1" + APPLY
+    ),
+    wrong(
+        "standardize",
+        "a small spread is taken for none",
+        BOTH + "s = t.std(0)\ns[s < 1e-8] = 1" + APPLY,
+    ),
+    wrong(
+        "standardize",
+        "whole numbers stay whole",
+        """
+        t, o = np.array(train), np.array(other)
+        t[:], o[:] = scale(t, t), scale(o, t)
+        return t, o
+        """,
+        above=SCALE,
+    ),
+    wrong(
+        "standardize",
+        "the caller's data is modified",
+        BOTH + "t[:], o[:] = scale(t, t), scale(o, t)\nreturn t, o",
+        above=SCALE,
+    ),
+    right("standardize", "ddof 1", BOTH + "return [scale(t, t, 1), scale(o, t, 1)]", above=SCALE),
+    right(
+        "standardize",
+        "column by column",
+        """
+        t, o = np.array(train, dtype=float), np.array(other, dtype=float)
+        for j in range(t.shape[1]):
+            mean, spread = t[:, j].mean(), t[:, j].std() if len(set(t[:, j])) > 1 else 1
+            t[:, j], o[:, j] = (t[:, j] - mean) / spread, (o[:, j] - mean) / spread
+        return t.tolist(), o.tolist()
+        """,
+    ),
+]

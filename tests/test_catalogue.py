@@ -1,0 +1,33 @@
+"""Each wrong answer loses marks and is named, and each right one gets full marks."""
+
+import pytest
+
+from knncourse import curriculum
+from knncourse.feedback.html import result_html
+from knncourse.feedback.text import message
+from knncourse.judge.judging import Judge
+from tests.catalogue import answers, write_solved
+
+
+@pytest.mark.parametrize("answer", answers(), ids=str)
+def test_answer(answer, tmp_path):
+    exercise = curriculum.find_exercise(answer.exercise)
+    result = Judge(write_solved(tmp_path, answer)).check(exercise)
+    if answer.mistake is None:
+        assert result.score == exercise.points, message(result)
+    else:
+        assert result.score < exercise.points
+        assert result.failure.mistake == answer.mistake, message(result)
+        assert "Likely mistake" in result_html(result)
+
+
+@pytest.mark.parametrize("exercise", curriculum.exercises(), ids=lambda exercise: exercise.name)
+def test_catalogue_covers(exercise):
+    listed = [answer for answer in answers() if answer.exercise == exercise.name]
+    assert any(answer.mistake is None for answer in listed)
+    assert any(answer.mistake for answer in listed)
+
+
+def test_every_named_mistake_is_in_the_catalogue():
+    known = {mistake.name for exercise in curriculum.exercises() for mistake in exercise.mistakes}
+    assert known - {answer.mistake for answer in answers()} == set()

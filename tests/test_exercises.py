@@ -1,0 +1,43 @@
+"""What must hold for every exercise."""
+
+import doctest
+import importlib
+
+import pytest
+
+from knncourse import curriculum
+from knncourse.feedback.text import message
+from knncourse.judge.judging import Judge
+from knncourse.reference import SOLUTIONS
+from tests.catalogue import write_stubs
+
+pytestmark = pytest.mark.parametrize("exercise", curriculum.exercises(), ids=lambda e: e.name)
+
+
+def test_stub_scores_nothing(exercise, tmp_path):
+    result = Judge(write_stubs(tmp_path)).check(exercise)
+    assert (result.score, result.started) == (0, False)
+
+
+def test_solution_scores_full_marks(exercise):
+    result = Judge(SOLUTIONS / "knnlib").check(exercise)
+    assert (result.score, result.fix_first) == (exercise.points, ()), message(result)
+
+
+def test_counted_work_is_at_most_a_quarter(exercise):
+    assert not exercise.gate.budgets
+    assert sum(part.points for part in exercise.parts if part.budgets) <= exercise.points / 4
+
+
+def test_has_three_hints_and_an_explanation(exercise):
+    assert len(set(exercise.hints)) == 3
+    assert exercise.explanation
+
+
+def test_docstring_example_is_true(exercise):
+    module = importlib.import_module(curriculum.lesson_of(exercise).module)
+    text = getattr(module, exercise.name).__doc__
+    example = doctest.DocTestParser().get_doctest(text, dict(vars(module)), exercise.name, None, 0)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert tried
+    assert not failed

@@ -1,0 +1,46 @@
+"""The notebooks, run as a student and nbval run them."""
+
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from knncourse import curriculum
+from knncourse.build.notebooks import graded_cells, student_notebook
+from knncourse.reference import SOLUTIONS
+from tests.catalogue import write_stubs
+
+pytestmark = pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", ())]
+
+
+def test_run_all_on_an_untouched_lesson(lesson, tmp_path):
+    write_stubs(tmp_path)
+    notebook = NotebookClient(student_notebook(lesson)).execute(cwd=tmp_path)
+    assert [
+        o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"
+    ] == []
+    assert "This cell waits for the exercise" in str(outputs(notebook))
+    checks = [cell for _, cell in graded_cells(notebook.cells) if cell.cell_type == "code"]
+    assert {cell.outputs[-1].data["text/plain"] for cell in checks} == {"0.0"}
+
+
+def test_finished_lesson_gives_its_stored_outputs(lesson):
+    file = SOLUTIONS / "notebooks" / f"{lesson.name}.ipynb"
+    command = [sys.executable, "-m", "pytest", "--nbval", "-p", "no:cacheprovider", file]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+
+    stored = nbformat.read(file, as_version=4)
+    assert "knn-notice" not in str(outputs(stored))
+    assert "stderr" not in [output.get("name") for output in outputs(stored)]
+    for _, cell in graded_cells(stored.cells):
+        if cell.cell_type == "code":
+            assert float(cell.outputs[-1].data["text/plain"]) == cell.metadata.nbgrader.points
+        else:
+            assert "**Rubric.**" in cell.source
