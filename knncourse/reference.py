@@ -16,14 +16,18 @@ _REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?^ *### END SOLUTION\n", re.M 
 _MARKER = re.compile(r"^ *### (?:BEGIN|END) SOLUTION\n", re.M)
 
 
+def modules_in(folder: Path) -> list[Path]:
+    """The Python files below a folder, without hidden ones such as Jupyter's checkpoints."""
+    return sorted(
+        file
+        for file in folder.rglob("*.py")
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(folder).parts)
+    )
+
+
 def library_files() -> list[str]:
     """Every file of `knnlib`, as a path within a workspace."""
-    files = (SOLUTIONS / "knnlib").rglob("*.py")
-    return sorted(
-        file.relative_to(SOLUTIONS).as_posix()
-        for file in files
-        if ".ipynb_checkpoints" not in file.parts
-    )
+    return [file.relative_to(SOLUTIONS).as_posix() for file in modules_in(SOLUTIONS / "knnlib")]
 
 
 def read(file: str) -> str:
@@ -38,7 +42,7 @@ def stubbed(file: str, keep: Collection[str] = ()) -> str:
         name = re.findall(r"^def (\w+)", source[: region.start()], re.M)[-1]
         if name in keep:
             return region[0]
-        message = f"Exercise {name}: replace this line with your code"
+        message = f"Exercise {name}: your code here"
         return f'{region[1]}raise NotImplementedError("{message}")\n'
 
     return _REGION.sub(stub, source)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.util import decode_source
@@ -64,8 +65,11 @@ class Workspace:
         return self.root / ("" if self.assignment else "notebooks") / f"{lesson.name}.ipynb"
 
     def snapshot(self) -> dict[Path, bytes]:
-        files = (file for file in self.knnlib.rglob("[!.]*.py") if file.is_file())
-        return {file: file.read_bytes() for file in files if ".ipynb_checkpoints" not in file.parts}
+        files = {}
+        for file in reference.modules_in(self.knnlib):
+            with suppress(FileNotFoundError):  # Editors save by replacing the file.
+                files[file] = file.read_bytes()
+        return files
 
     def fill_in(self) -> list[Path]:
         """Add the stubs and notebooks that are missing, and return them."""

@@ -1,6 +1,9 @@
 """The student's commands."""
 
 import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -62,16 +65,11 @@ def check(
     workspace = Workspace.here()
     everything = [exercise for lesson in workspace.lessons for exercise in lesson.exercises]
     exercises = curriculum.select(name) if name else everything
-    passed = _check_once(workspace, exercises, as_json)
-    if watch:
-        import watchfiles
-
-        for _ in watchfiles.watch(
-            workspace.knnlib, watch_filter=watchfiles.PythonFilter(), raise_interrupt=False
-        ):
-            if not as_json:
-                console.clear()
-            passed = _check_once(workspace, exercises, as_json)
+    passed = False
+    for _ in _each_save(workspace) if watch else [None]:
+        if watch and not as_json:
+            console.clear()
+        passed = _check_once(workspace, exercises, as_json)
     raise typer.Exit(0 if passed else 1)
 
 
@@ -100,6 +98,17 @@ def _prepare(workspace: Workspace) -> None:
     print(f"Your workspace is {workspace.root}" + (f" ({len(added)} files added)" if added else ""))
     for file in carry_over(workspace):
         print(f"Brought in your {file} from an earlier assignment.")
+
+
+def _each_save(workspace: Workspace) -> Iterator[None]:
+    """Yield now, and whenever the code differs from what it was at the last yield."""
+    checked = None
+    with suppress(KeyboardInterrupt):
+        while True:
+            if (files := workspace.snapshot()) != checked:
+                checked = files
+                yield
+            time.sleep(0.2)
 
 
 def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) -> bool:

@@ -37,7 +37,7 @@ def exhibits(failure: Failure) -> list[tuple[str, str]]:
 def message(result: Result) -> str:
     lines = [loan_note(result)]
     if failure := result.failure:
-        lines.append(f"Failed part: {failure.claim}." if result.started else "")
+        lines.append(f"Failed part: {failure.claim}." if failure.claim else "")
         lines.append(failure.reason)
         lines += [
             f"  {label + ':':<10}{indent(text, ' ' * 12)[12:]}" for label, text in exhibits(failure)

@@ -21,7 +21,7 @@ def explain(lesson: Lesson, trial: Trial, fault: Fault) -> Failure:
         fault, mistake = _investigate(trial, fault)
     reply = fault.reply
     failure = Failure(
-        claim=fault.part.claim,
+        claim=fault.part.claim if has_call else "",
         reason=fault.reason,
         call=show_call(exercise, fault.case) if has_call else "",
         printed=reply.printed,

@@ -18,9 +18,7 @@ Mentions = dict[str, set[str]]
 
 def mentions_in(folder: Path) -> Mentions:
     found: Mentions = defaultdict(set)
-    for file in folder.rglob("[!.]*.py"):
-        if ".ipynb_checkpoints" in file.parts:
-            continue
+    for file in reference.modules_in(folder):
         unreadable = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
         with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
             for name, mentioned in _definitions(ast.parse(file.read_bytes())):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:
-    """The first part that failed. Any of the texts but `claim` and `reason` may be empty."""
+    """The first part that failed. Any of the texts but `reason` may be empty."""
 
     claim: str
     reason: str

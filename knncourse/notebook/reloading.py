@@ -19,6 +19,7 @@ class Reloader:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self._withdrawn: dict[str, Place] = {}
+        self._caches: list[Any] = []
         self.failures: dict[str, BaseException] = {}
         """The notebook's names that cannot be had from the new version, and why."""
 
@@ -28,6 +29,9 @@ class Reloader:
         for module in modules:
             for place, function in _functions(module, (module.__name__,)):
                 _forward(function, place)
+            self._caches += [v for v in vars(module).values() if hasattr(v, "cache_clear")]
+        for cache in self._caches:
+            cache.cache_clear()
         use_knnlib(folder, loans)
         self._withdrawn, self.failures = {}, {}
         for name, place in imported.items():
@@ -76,7 +80,6 @@ def _functions(owner: Any, place: Place) -> Iterator[tuple[Place, FunctionType]]
         elif isinstance(value, type) and len(place) == 1:
             yield from _functions(value, (*place, name))
         elif hasattr(value, "cache_clear"):
-            value.cache_clear()
             yield (*place, name), value.__wrapped__
 
 

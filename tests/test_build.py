@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from knncourse import reference
+from knncourse.build import generating
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """The sources alone, so that what a student did in this clone does not matter."""
+    shutil.copytree(
+        reference.SOLUTIONS, tmp_path / "solutions", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    (tmp_path / "pyproject.toml").touch()
+    monkeypatch.setattr(reference, "SOLUTIONS", tmp_path / "solutions")
+    monkeypatch.setattr(generating, "ROOT", tmp_path)
+    monkeypatch.setattr(generating, "RECORD", tmp_path / "solutions/generated.sha256")
+    generating.build()
+    return tmp_path
+
+
+def append(file, text):
+    file.write_text(file.read_text("utf-8") + text, "utf-8")
+
+
+def test_build_updates_untouched_files_and_keeps_work(clone):
+    assert generating.drift() == []
+    append(clone / "solutions/knnlib/validation.py", "# new\n")
+    append(clone / "solutions/knnlib/distances.py", "# new\n")
+    append(clone / "knnlib/distances.py", "# mine\n")
+    append(clone / "notebooks/01_distances.ipynb", " ")
+    assert "knnlib/validation.py" in generating.drift()
+
+    worked_in = ["knnlib/distances.py", "notebooks/01_distances.ipynb"]
+    assert generating.build() == (["knnlib/validation.py"], worked_in)
+    assert (clone / "knnlib/distances.py").read_text().endswith("# mine\n")
+
+    append(clone / "solutions/lessons/01_distances.md", "\nOne more line.\n")
+    assert generating.drift() == ["solutions/notebooks/01_distances.ipynb"]
