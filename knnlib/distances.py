@@ -18,7 +18,7 @@ def euclidean(a: ArrayLike, b: ArrayLike) -> float:
     >>> euclidean([0, 0], [3, 4])
     5.0
     """
-    raise NotImplementedError("Exercise euclidean: replace this line with your code")
+    raise NotImplementedError("Exercise euclidean: your code here")
 
 
 def manhattan(a: ArrayLike, b: ArrayLike) -> float:
@@ -31,7 +31,7 @@ def manhattan(a: ArrayLike, b: ArrayLike) -> float:
     >>> manhattan([0, 4], [3, 0])
     7.0
     """
-    raise NotImplementedError("Exercise manhattan: replace this line with your code")
+    raise NotImplementedError("Exercise manhattan: your code here")
 
 
 def minkowski(a: ArrayLike, b: ArrayLike, p: float) -> float:
@@ -46,7 +46,7 @@ def minkowski(a: ArrayLike, b: ArrayLike, p: float) -> float:
     >>> [minkowski([0, 0], [3, 4], p) for p in (1, 2, np.inf)]
     [7.0, 5.0, 4.0]
     """
-    raise NotImplementedError("Exercise minkowski: replace this line with your code")
+    raise NotImplementedError("Exercise minkowski: your code here")
 
 
 def pairwise_distances(queries: ArrayLike, points: ArrayLike, p: float = 2) -> np.ndarray:
@@ -63,7 +63,7 @@ def pairwise_distances(queries: ArrayLike, points: ArrayLike, p: float = 2) -> n
     array([[5., 3., 0.],
            [4., 0., 3.]])
     """
-    raise NotImplementedError("Exercise pairwise_distances: replace this line with your code")
+    raise NotImplementedError("Exercise pairwise_distances: your code here")
 
 
 def standardize(train: ArrayLike, other: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -84,4 +84,4 @@ def standardize(train: ArrayLike, other: ArrayLike) -> tuple[np.ndarray, np.ndar
     >>> other
     array([[3., 2.]])
     """
-    raise NotImplementedError("Exercise standardize: replace this line with your code")
+    raise NotImplementedError("Exercise standardize: your code here")

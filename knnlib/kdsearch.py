@@ -31,7 +31,7 @@ def descend(root: Node, target: ArrayLike) -> list[Node]:
     >>> descend(root, [4, 0])
     [Node([5.0, 2.0], index=2, axis=0), Node([1.0, 8.0], index=0, axis=1)]
     """
-    raise NotImplementedError("Exercise descend: replace this line with your code")
+    raise NotImplementedError("Exercise descend: your code here")
 
 
 def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
@@ -44,7 +44,7 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
     >>> nearest(root, [5, 11])
     (5.0, 0)
     """
-    raise NotImplementedError("Exercise nearest: replace this line with your code")
+    raise NotImplementedError("Exercise nearest: your code here")
 
 
 def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.ndarray, np.ndarray]:
@@ -59,7 +59,7 @@ def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.n
     >>> k_nearest(root, [5, 4], k=2)
     (array([2., 4.]), array([2, 1]))
     """
-    raise NotImplementedError("Exercise k_nearest: replace this line with your code")
+    raise NotImplementedError("Exercise k_nearest: your code here")
 
 
 def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) -> list[int]:
@@ -74,7 +74,7 @@ def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) ->
     >>> sorted(within_radius(root, [5, 4], radius=4))
     [1, 2]
     """
-    raise NotImplementedError("Exercise within_radius: replace this line with your code")
+    raise NotImplementedError("Exercise within_radius: your code here")
 
 
 class KDTree:

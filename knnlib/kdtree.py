@@ -48,7 +48,7 @@ def median_split(
     >>> median_split([[0, 9], [5, 5], [2, 7], [8, 1]], [0, 2, 3], axis=1)
     (array([3]), 2, array([0]))
     """
-    raise NotImplementedError("Exercise median_split: replace this line with your code")
+    raise NotImplementedError("Exercise median_split: your code here")
 
 
 def build_tree(points: ArrayLike) -> Node | None:
@@ -68,7 +68,7 @@ def build_tree(points: ArrayLike) -> Node | None:
     >>> root.left, root.right
     (Node([1.0, 8.0], index=0, axis=1), Node([9.0, 4.0], index=1, axis=1))
     """
-    raise NotImplementedError("Exercise build_tree: replace this line with your code")
+    raise NotImplementedError("Exercise build_tree: your code here")
 
 
 def node_cells(
@@ -89,4 +89,4 @@ def node_cells(
     >>> cells[1]
     (array([0., 0.]), array([ 4.5, 10. ]))
     """
-    raise NotImplementedError("Exercise node_cells: replace this line with your code")
+    raise NotImplementedError("Exercise node_cells: your code here")

@@ -29,7 +29,7 @@ def scan_one(
     >>> scan_one([[6, 8], [0, 1], [9, 9], [3, 4]], [0, 0], k=2)
     (array([1., 5.]), array([1, 3]))
     """
-    raise NotImplementedError("Exercise scan_one: replace this line with your code")
+    raise NotImplementedError("Exercise scan_one: your code here")
 
 
 def k_smallest(values: ArrayLike, k: int) -> np.ndarray:
@@ -47,7 +47,7 @@ def k_smallest(values: ArrayLike, k: int) -> np.ndarray:
     array([[1, 3],
            [3, 2]])
     """
-    raise NotImplementedError("Exercise k_smallest: replace this line with your code")
+    raise NotImplementedError("Exercise k_smallest: your code here")
 
 
 def linear_scan(
@@ -73,7 +73,7 @@ def linear_scan(
     array([[1, 2],
            [0, 2]])
     """
-    raise NotImplementedError("Exercise linear_scan: replace this line with your code")
+    raise NotImplementedError("Exercise linear_scan: your code here")
 
 
 class LinearScan:

@@ -29,7 +29,7 @@ def vote(labels: ArrayLike) -> Any:
     >>> vote([7, 2, 7, 2, 1])
     2
     """
-    raise NotImplementedError("Exercise vote: replace this line with your code")
+    raise NotImplementedError("Exercise vote: your code here")
 
 
 def vote_shares(
@@ -68,7 +68,7 @@ def majority_vote(neighbor_labels: ArrayLike, weights: ArrayLike | None = None) 
     >>> majority_vote([[7, 2, 2], [9, 5, 8]], weights=[[3, 1, 1], [1, 1, 2]])
     array([7, 8])
     """
-    raise NotImplementedError("Exercise majority_vote: replace this line with your code")
+    raise NotImplementedError("Exercise majority_vote: your code here")
 
 
 def distance_weights(distances: ArrayLike) -> np.ndarray:
@@ -83,7 +83,7 @@ def distance_weights(distances: ArrayLike) -> np.ndarray:
     array([[0.5 , 0.25, 0.25],
            [0.5 , 0.5 , 0.  ]])
     """
-    raise NotImplementedError("Exercise distance_weights: replace this line with your code")
+    raise NotImplementedError("Exercise distance_weights: your code here")
 
 
 def classify(
@@ -106,7 +106,7 @@ def classify(
     >>> classify(index, [7, 2, 2, 7], [[1], [19]], k=3, weighted=True)
     array([7, 7])
     """
-    raise NotImplementedError("Exercise classify: replace this line with your code")
+    raise NotImplementedError("Exercise classify: your code here")
 
 
 def regress(
@@ -129,7 +129,7 @@ def regress(
     >>> regress(index, [10, 21, 90], [[1], [20]], k=2, weighted=True)
     array([12.75, 90.  ])
     """
-    raise NotImplementedError("Exercise regress: replace this line with your code")
+    raise NotImplementedError("Exercise regress: your code here")
 
 
 def error_rate(truth: ArrayLike, predicted: ArrayLike) -> float:
@@ -140,4 +140,4 @@ def error_rate(truth: ArrayLike, predicted: ArrayLike) -> float:
     >>> error_rate(["fig", "fig", "pear", "plum"], ["fig", "pear", "pear", "plum"])
     0.25
     """
-    raise NotImplementedError("Exercise error_rate: replace this line with your code")
+    raise NotImplementedError("Exercise error_rate: your code here")
