@@ -60,7 +60,8 @@ class KNNClassifier(ClassifierMixin, _KNN):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         queries = self._as_queries(X)
-        return self.classes_[classify(self.index_, self.codes_, queries, self.k, self.weighted)]
+        codes = classify(self.index_, self.codes_, queries, self.k, self.weighted)
+        return self.classes_[np.asarray(codes, dtype=int)]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Return the shares of the vote: a row for each query, a column for each of `classes_`."""

@@ -121,7 +121,7 @@ class LinearScan:
         if self.p == 2 and self.points.size >= self.WORTH_A_SHORTLIST:
             for row, shortlist in enumerate(shortlists(self.points, queries, k)):
                 found, places = linear_scan(self.points[shortlist], queries[row : row + 1], k, 2)
-                distances[row], indices[row] = found[0], shortlist[places[0]]
+                distances[row], indices[row] = found[0], shortlist.take(places[0])
         elif len(queries):
             distances[:], indices[:] = linear_scan(self.points, queries, k, self.p)
         return distances, indices
