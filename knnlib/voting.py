@@ -24,7 +24,7 @@ def vote(labels: ArrayLike) -> Any:
 
     labels: shape (k,), of any kind that can be sorted.
 
-    >>> vote(["pear", "fig", "pear"])
+    >>> vote(["pear", "fig", "plum", "pear"])
     'pear'
     >>> vote([7, 2, 7, 2, 1])
     2

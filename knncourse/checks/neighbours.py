@@ -35,8 +35,8 @@ def _require(value: Any, table: np.ndarray, k: int, tolerance: float) -> None:
     least = np.take_along_axis(table, nearest, axis=-1)
     due = (least, nearest)
     distances, indices = as_tuple(value, "distances", "indices", due=due)
-    distances = as_floats(distances, nearest.shape, "The distances", due)
-    indices = as_indices(indices, nearest.shape, table.shape[-1], due=due)
+    distances = as_floats(distances, nearest.shape, "The array of distances", due)
+    indices = as_indices(indices, nearest.shape, table.shape[-1], "The array of indices", due)
 
     is_single = table.ndim == 1
     table, least, distances, indices = np.atleast_2d(table, least, distances, indices)

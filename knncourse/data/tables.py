@@ -11,3 +11,22 @@ def wine() -> tuple[np.ndarray, np.ndarray, list[str]]:
     """
     table = datasets.load_wine()
     return table.data, table.target, list(table.feature_names)
+
+
+def breast_cancer() -> tuple[np.ndarray, np.ndarray]:
+    """569 tissue samples: 30 measurements of each one's cell nuclei, and its diagnosis as a word.
+
+    Collected by W. Wolberg, W. N. Street and O. Mangasarian; from the UCI Machine Learning
+    Repository.
+    """
+    table = datasets.load_breast_cancer()
+    return table.data, table.target_names[table.target]
+
+
+def small_digits() -> tuple[np.ndarray, np.ndarray]:
+    """1,797 handwritten digits: the ink (0 to 16) in each of 8 x 8 squares, and the digit.
+
+    Collected by E. Alpaydin and C. Kaynak; from the UCI Machine Learning Repository.
+    """
+    table = datasets.load_digits()
+    return table.data, table.target

@@ -1,0 +1,138 @@
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_indices
+from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
+from knncourse.checks.scan.selections import selection_mistakes
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.shrinking import fewer, rounder, smaller
+
+EXAMPLES = (
+    {"values": [30, 10, 40, 20], "k": 3},
+    {"values": [[30, 10, 40, 20], [7, 8, 6, 5]], "k": 2},
+)
+
+
+def verify(case: Case, value: Any) -> None:
+    values = np.asarray(case["values"])
+    due = np.argsort(values, kind="stable")[..., : case["k"]]
+    chosen = as_indices(value, due.shape, values.shape[-1], "The array of indices", due)
+    for number, (row, got, right) in enumerate(
+        zip(*np.atleast_2d(values, chosen, due), strict=True)
+    ):
+        subject = f"In row {number}, the indices" if values.ndim == 2 else "The indices"
+        if len(set(got)) < len(got):
+            raise Wrong(f"{subject} include {np.bincount(got).argmax()} more than once.", due)
+        if not np.array_equal(np.sort(row[got]), row[right]):
+            raise Wrong(f"{subject} are not those of the smallest values.", due)
+        if not np.array_equal(row[got], row[right]):
+            raise Wrong(f"{subject} are the right ones, but the smallest must come first.", due)
+
+
+def single_rows(rng: Generator) -> Iterator[Case]:
+    for (n, k), scale in product(((4, 1), (5, 2), (9, 4), (20, 3), (60, 11)), SCALES):
+        yield {"values": cloud(rng, n, scale=scale), "k": k}
+
+
+def tables(rng: Generator) -> Iterator[Case]:
+    for m, n, k in ((2, 4, 2), (3, 3, 1), (1, 5, 3), (7, 4, 3), (5, 40, 6), (3, 30, 1)):
+        yield {"values": cloud(rng, m, n), "k": k}
+
+
+def tied(rng: Generator) -> Iterator[Case]:
+    yield {"values": np.array([1.0, 1, 5]), "k": 2}
+    yield {"values": np.zeros(4), "k": 3}
+    for shape, k in product(((12,), (40,), (3, 12), (3, 40)), (2, 5, 9)):
+        yield {"values": grid(rng, *shape), "k": k}
+
+
+def large_k(rng: Generator) -> Iterator[Case]:
+    for shape, k in (((3,), 3), ((1,), 1), ((2, 6), 6), ((2, 1), 1), ((9,), 8)):
+        yield {"values": cloud(rng, *shape), "k": k}
+    # NumPy's partition happens to sort short arrays, so it takes long ones to tell.
+    for shape, k in (((1000,), 300), ((2000,), 400), ((4, 1500), 300), ((30, 400), 60)):
+        yield {"values": cloud(rng, *shape), "k": k}
+
+
+def typed(rng: Generator) -> Iterator[Case]:
+    for arguments in other_types(rng, (9,), (2, 20)):
+        yield from ({"values": values, "k": 4} for values in arguments)
+
+
+def both_shapes(rng: Generator) -> Iterator[Case]:
+    yield from single_rows(rng)
+    yield from tables(rng)
+
+
+def fewer_rows(case: Case) -> Iterable[Case]:
+    return fewer("values")(case) if np.ndim(case["values"]) == 2 else ()
+
+
+def is_right_only_for(ndim: int, evidence: Evidence) -> bool:
+    def passes(ndim: int) -> list[bool]:
+        cases = single_rows if ndim == 1 else tables
+        return [evidence.passes(case) for case in cases(np.random.default_rng(0))]
+
+    other = np.ndim(evidence.case["values"])
+    return other != ndim and all(passes(ndim)) and not all(passes(other))
+
+
+EXERCISE = Exercise(
+    name="k_smallest",
+    verify=verify,
+    parts=(
+        Part("the worked examples", 1, examples(*EXAMPLES)),
+        Part("a single row", 1, single_rows, gate=True),
+        Part("a table of rows", 2, tables),
+        Part("equal values", 1, tied),
+        Part("large k, up to n", 1, large_k, seconds=5),
+        Part("lists and integer arrays", 1, typed),
+        Part("inputs left unchanged", 1, both_shapes, unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "values in place of indices",
+            "These are the smallest values. Return where they are: `np.argsort` and "
+            "`np.argpartition` give positions, where `np.sort` and `np.partition` give values.",
+            behaves_like(lambda values, k: np.sort(values)[..., :k]),
+        ),
+        Mistake(
+            "only a single row works",
+            "In a table, `[:k]` and `values[indices]` pick rows, not places within each row. Use "
+            "`[..., :k]`, `axis=-1` and `np.take_along_axis`, or treat the rows one by one.",
+            lambda evidence: is_right_only_for(1, evidence),
+        ),
+        Mistake(
+            "only a table works",
+            "A single row has no axis 1. `axis=-1` and `[..., :k]` mean the last axis, however "
+            "many there are.",
+            lambda evidence: is_right_only_for(2, evidence),
+        ),
+        *selection_mistakes(lambda case, value: (np.asarray(case["values"], dtype=float), value)),
+    ),
+    simplify=(
+        fewer_rows,
+        smaller("k"),
+        fewer("values", axis=-1, keep=lambda case: case["k"]),
+        rounder("values"),
+    ),
+    hints=(
+        "You did this for one row in `scan_one`. Given a table, along which axis does "
+        "`np.argsort` work?",
+        "`[:k]` keeps the first k rows of a table, but you want the first k of each row. What "
+        "does `[..., :k]` do to a table, and to a single row?",
+        "`np.argsort`, then `[..., :k]`, is a full answer. For a faster one, take the first k of "
+        "`np.argpartition(values, k - 1)`, fetch their values with `np.take_along_axis`, and "
+        "reorder those k indices by the `np.argsort` of their values.",
+    ),
+    explanation=(
+        "The sort alone earns full marks. The last three lines are the faster way when k is much "
+        "less than n. `np.argpartition` puts the indices of the k smallest in front, in no "
+        "particular order, so they are then sorted among themselves. `order` holds positions "
+        "within `chosen`, and the last line turns them back into positions within `values`."
+    ),
+)

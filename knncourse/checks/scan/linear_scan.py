@@ -1,0 +1,140 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.inputs import cloud, examples
+from knncourse.checks.scan import searches
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import fewer
+
+EXAMPLE = {"points": [[6, 8], [0, 1], [3, 4]], "queries": [[0, 0], [6, 8]], "k": 2}
+CASES = searches.Searches(single=False)
+
+
+def awkward_blocks(rng: Generator) -> Iterator[Case]:
+    # Prime numbers of queries, so that no block size divides them.
+    yield CASES.case(cloud(rng, 4, 2), cloud(rng, 1031, 2), 2)
+    yield CASES.case(cloud(rng, 20, 100), cloud(rng, 211, 100), 3)
+    # Here a single query has over a million gaps.
+    wide = rng.integers(10, size=(101, 10_007), dtype=np.int8)
+    yield CASES.case(wide[1:], wide[:1], 2)
+
+
+def many_gaps(rng: Generator) -> Iterator[Case]:
+    # Few pairs with many coordinates, so that a plain loop over the pairs is quick too.
+    yield CASES.case(cloud(rng, 15, 200), cloud(rng, 2000, 200), 3)
+
+
+def with_roles_swapped(points: Any, queries: Any, **rest: Any) -> tuple[np.ndarray, np.ndarray]:
+    return searches.answer_to({"points": queries, "queries": points, **rest})
+
+
+def has_float_indices(evidence: Evidence) -> bool:
+    distances, indices = evidence.value
+    whole = np.asarray(indices).astype(int)
+    is_right = np.array_equal(whole, indices) and searches.is_answer(
+        evidence.case, (distances, whole)
+    )
+    return evidence.kind == "wrong" and is_right
+
+
+def loses_a_block(evidence: Evidence) -> bool:
+    """Whether the same query is answered rightly at one end of a long list and not at the other."""
+
+    def is_right_at(end: slice, case: Case) -> bool:
+        distances, indices = evidence.run(case).value
+        return searches.is_answer(
+            case | {"queries": case["queries"][end]}, (distances[end], indices[end])
+        )
+
+    long = next(awkward_blocks(np.random.default_rng(0)))
+    case = evidence.original if len(evidence.original["queries"]) > 100 else long
+    backwards = case | {"queries": case["queries"][::-1]}
+    first, last = slice(3), slice(-3, None)
+    return is_right_at(first, case) != is_right_at(last, backwards)
+
+
+def has_an_empty_block(evidence: Evidence) -> bool:
+    is_zero = "must not be zero" in evidence.reply.detail or "by zero" in evidence.reply.detail
+    few = {name: evidence.case[name][:, :2] for name in ("points", "queries")}
+    return is_zero and evidence.passes(evidence.case | few)
+
+
+EXERCISE = Exercise(
+    name="linear_scan",
+    verify=searches.verify,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("random points, p = 2", 2, CASES.random, gate=True),
+        Part("other values of p", 1, CASES.other_p),
+        Part("ties and duplicates", 1, CASES.tied),
+        Part("large k, up to n", 1, CASES.large_k, seconds=5),
+        Part("lists and integer arrays", 1, CASES.typed),
+        Part("inputs left unchanged", 1, CASES.random, unchanged=True),
+        Part("many queries, or many coordinates", 1, awkward_blocks, seconds=10),
+        Part(
+            "bounded memory",
+            3,
+            many_gaps,
+            budgets=(Budget("bytes", lambda case: 40_000_000, "bytes at once"),),
+            seconds=60,  # Plain loops are right, and the meter slows them some twenty times.
+        ),
+    ),
+    mistakes=(
+        Mistake(
+            "too many gaps at once",
+            "`pairwise_distances` holds n * d gaps for each query that it is given, often twice "
+            "over. Give it a slice of the queries at a time, such as `queries[start : start + "
+            "100]`, and keep only the k nearest from each.",
+            lambda evidence: evidence.kind == "over budget",
+        ),
+        Mistake(
+            "points and queries are swapped",
+            "This finds the queries nearest to each point. `pairwise_distances` takes the queries "
+            "first, and then each row of its table belongs to one query.",
+            behaves_like(with_roles_swapped),
+        ),
+        Mistake(
+            "indices are stored as floats",
+            "The numbers are right, but `np.zeros` and `np.empty` make floats unless told "
+            "otherwise. Make the array of indices with `dtype=int`.",
+            has_float_indices,
+        ),
+        *searches.MISTAKES,
+        Mistake(
+            "a block is lost",
+            "Whether a query is answered depends on where it stands in the list. "
+            "`range(0, m, size)` reaches every block, the short last one too. Store each block's "
+            "results in that block's own rows.",
+            loses_a_block,
+        ),
+        Mistake(
+            "a block of no queries",
+            "When the points are large, your block size rounds down to 0. Make it at least 1, "
+            "with `max(1, ...)`.",
+            has_an_empty_block,
+        ),
+    ),
+    simplify=(fewer("queries"), *searches.SIMPLIFY),
+    draw=searches.draw,
+    hints=(
+        "Forget memory at first. Which of your functions makes an (m, n) table of distances, and "
+        "which finds the k smallest in each of its rows?",
+        "`np.take_along_axis(table, indices, axis=1)` fetches the distances that go with the "
+        "indices. Now, does one query's answer depend on the other queries? If not, how few "
+        "could you measure at a time?",
+        "Loop with `for start in range(0, len(queries), 100)`. For `queries[start : start + "
+        "100]`, make the table, its `k_smallest` and their distances. Collect both results in "
+        "lists, and join each list with `np.concatenate`.",
+    ),
+    explanation=(
+        "Each block's table is thrown away as soon as its k smallest are stored, so memory does "
+        "not grow with m beyond the answer itself. A fixed block of 100 queries passes. This "
+        "version sizes the block by the points, so that its gaps always fit in the processor's "
+        "cache if one query's do. A slice that runs past the end just stops there, so the short "
+        "last block needs no special case. Indexing by a column of row numbers does what "
+        "`np.take_along_axis` would."
+    ),
+)

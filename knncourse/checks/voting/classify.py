@@ -1,0 +1,105 @@
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.inputs import examples
+from knncourse.checks.voting import predictions
+from knncourse.checks.voting.ballots import (
+    adding_no_tie,
+    decide,
+    is_clear,
+    require_winners,
+    voting_mistakes,
+)
+from knncourse.checks.voting.labels import in_every_kind
+from knncourse.checks.voting.predictions import neighbours
+from knncourse.judge import Case, Exercise, Part
+from knncourse.worker.harnesses.voting import BareIndex, with_index
+
+if TYPE_CHECKING:
+    from knncourse.figures.picture import Picture
+
+EXAMPLE = {"points": [[0], [4], [5], [20]], "labels": [7, 2, 2, 7], "queries": [[1], [19]], "k": 3}
+
+
+def random_cases(rng: Generator, **options: bool) -> Iterator[Case]:
+    def labels(n: int) -> np.ndarray:
+        return rng.permutation(np.resize(rng.permutation(10)[:3], n))
+
+    return predictions.random_cases(rng, "labels", labels, **options)
+
+
+def clear_cases(rng: Generator, **options: bool) -> Iterator[Case]:
+    """Without the queries whose vote is tied, or so close that rounding could decide it."""
+    for case in random_cases(rng, **options):
+        if any(clear := list(map(is_clear, *neighbours(case)))):
+            yield case | {"queries": case["queries"][clear]}
+
+
+def tied(rng: Generator) -> Iterator[Case]:
+    return (case | {"k": 2, "weighted": False} for case in random_cases(rng))
+
+
+def exact_matches(rng: Generator) -> Iterator[Case]:
+    # Among points at one place, the many outvote the first, the last, and the smallest label.
+    points = np.array([[1.0], [1], [1], [1], [2], [3]])
+    labels = np.array([2, 5, 5, 3, 2, 2])
+    yield {"points": points, "labels": labels, "queries": points[:1], "k": 6, "weighted": True}
+    yield from map(predictions.with_exact_matches, clear_cases(rng, weighted=True))
+
+
+def other_kinds(rng: Generator) -> Iterator[Case]:
+    *_, plain = clear_cases(rng)
+    *_, weighted = clear_cases(rng, weighted=True)
+    for case in (plain, weighted):
+        yield from (case | {"labels": labels} for (labels,) in in_every_kind(case["labels"]))
+        yield predictions.as_lists(case)
+
+
+def draw(case: Case, value: Any) -> "Picture | None":
+    if np.shape(case["queries"]) != (1, 2) or len(np.unique(case["labels"])) > 6:
+        return None
+    from knncourse.figures.voting import missed_vote
+
+    _, (voters,) = BareIndex(case["points"]).query(case["queries"], case["k"])
+    (winner,) = decide(*neighbours(case))
+    return missed_vote(case["points"], case["labels"], case["queries"][0], voters, winner)
+
+
+EXERCISE = Exercise(
+    name="classify",
+    verify=lambda case, value: require_winners(value, *neighbours(case)),
+    parts=(
+        Part("the worked examples", 1, examples(EXAMPLE, EXAMPLE | {"weighted": True})),
+        Part("random points", 2, clear_cases, gate=True),
+        Part("tied votes", 1, tied),
+        Part("weighted votes", 2, partial(clear_cases, weighted=True)),
+        Part("a query that is one of the points", 1, exact_matches),
+        Part("labels of any kind and lists, left unchanged", 1, other_kinds, unchanged=True),
+    ),
+    mistakes=(
+        *predictions.prediction_mistakes(decide, predictions.both_ways(clear_cases)),
+        *voting_mistakes(neighbours, "labels"),
+    ),
+    simplify=adding_no_tie(neighbours, *predictions.simplify("labels")),
+    harness=with_index,
+    replay=predictions.replay("classify"),
+    draw=draw,
+    hints=(
+        "You have written every piece. What does `index.query` give you, and what does "
+        "`majority_vote` need?",
+        "If `labels` is an array of shape (n,) and `indices` has shape (m, k), what is "
+        "`labels[indices]`? Would that work if `labels` were a list?",
+        "Get `distances, indices` from the index. The weights are `distance_weights(distances)` "
+        "if `weighted`, and otherwise `None`. Pass `np.asarray(labels)[indices]` and the weights "
+        "to `majority_vote`.",
+    ),
+    explanation=(
+        "This is the whole method: find the neighbours, look up their labels, and vote. It never "
+        "sees the points or the metric, which belong to the index. So when a later lesson builds "
+        "a faster index, `classify` gets faster without a change."
+    ),
+)

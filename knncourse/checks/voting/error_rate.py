@@ -1,0 +1,110 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.inputs import examples
+from knncourse.checks.voting.labels import in_every_kind
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import fewer
+
+EXAMPLE = {"truth": ["fig", "fig", "pear", "plum"], "predicted": ["fig", "pear", "pear", "plum"]}
+
+
+def rate(truth: Any, predicted: Any) -> float:
+    return np.count_nonzero(np.asarray(truth) != np.asarray(predicted)) / len(truth)
+
+
+def guesses(rng: Generator, m: int, errors: int) -> Case:
+    truth = rng.integers(10, size=m)
+    slips = rng.integers(1, 10, m) * (rng.permutation(m) < errors)
+    return {"truth": truth, "predicted": (truth + slips) % 10}
+
+
+def random_guesses(rng: Generator) -> Iterator[Case]:
+    for m in (3, 7, 11, 37, 301):
+        yield from (guesses(rng, m, errors) for errors in rng.integers(1, m, 3))
+    for m, errors in ((4, 0), (4, 4), (1, 0), (1, 1)):
+        yield guesses(rng, m, errors)
+
+
+def other_kinds(rng: Generator) -> Iterator[Case]:
+    for truth, predicted in in_every_kind(*guesses(rng, 41, 30).values()):
+        yield {"truth": truth, "predicted": predicted}
+
+
+def lists(rng: Generator) -> Iterator[Case]:
+    for case in random_guesses(rng):
+        yield {name: labels.tolist() for name, labels in case.items()}
+        yield case
+
+
+def subtracts(evidence: Evidence) -> bool:
+    """Whether it is right when the labels are 0 and 1, and not when they are words."""
+    truth, predicted = np.array([0, 0, 0, 1, 0]), np.array([1, 1, 1, 1, 0])
+    arrays = {name: np.asarray(labels) for name, labels in evidence.case.items()}
+    return (
+        not evidence.passes(arrays)
+        and evidence.passes({"truth": truth, "predicted": predicted})
+        and not evidence.passes({"truth": truth.astype(str), "predicted": predicted.astype(str)})
+    )
+
+
+def compares_whole_lists(evidence: Evidence) -> bool:
+    arrays = {name: np.asarray(labels) for name, labels in evidence.case.items()}
+    return evidence.kind == "wrong" and evidence.passes(arrays)
+
+
+EXERCISE = Exercise(
+    name="error_rate",
+    verify=lambda case, value: require_close(value, rate(**case), 1e-6, "The error rate"),
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("random predictions", 1, random_guesses, gate=True),
+        Part("labels of any kind", 1, other_kinds),
+        Part("lists and arrays, left unchanged", 1, lists, unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "accuracy in place of error",
+            "This is the fraction that is right. Count where the two differ.",
+            behaves_like(lambda **case: 1 - rate(**case)),
+        ),
+        Mistake(
+            "a count in place of a fraction",
+            "This is the number of errors. Divide it by the number of predictions.",
+            behaves_like(lambda **case: rate(**case) * len(case["truth"])),
+        ),
+        Mistake(
+            "a percentage in place of a fraction",
+            "Leave out the factor of 100: one error in four is 0.25.",
+            behaves_like(lambda **case: 100 * rate(**case)),
+        ),
+        Mistake(
+            "two lists are compared as wholes",
+            "Between lists, `!=` gives a single True or False. Convert them with `np.asarray`, "
+            "and it compares them label by label.",
+            compares_whole_lists,
+        ),
+        Mistake(
+            "labels are treated as numbers",
+            "A label is a name, and may be a word. A prediction is either equal to the truth or "
+            "not, so compare with `!=`, and do no arithmetic on the labels.",
+            subtracts,
+        ),
+    ),
+    simplify=(fewer("truth", "predicted"),),
+    hints=(
+        "What does `!=` give between two arrays? And between two lists?",
+        "In arithmetic, True is 1 and False is 0. What is the mean of `[False, True, False, "
+        "False]`?",
+        "Convert both with `np.asarray`, compare them with `!=`, and take `np.mean` of that.",
+    ),
+    explanation=(
+        "The comparison gives the 0-1 loss of each prediction, and the mean of those is the "
+        "fraction that is wrong. Without `np.asarray`, two lists would be compared as wholes, and "
+        "a single slip would give an error rate of 1."
+    ),
+)

@@ -1,0 +1,147 @@
+"""What the checks of `classify` and `regress` share.
+
+A case has `points`, their `labels` or `values`, `queries`, `k` and perhaps `weighted`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.arithmetic import distance_table
+from knncourse.checks.inputs import SCALES, cloud
+from knncourse.checks.voting.probing import Probes, acts_like
+from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
+from knncourse.judge import Case, Evidence, Mistake, behaves_like
+from knncourse.judge.model import Step
+from knncourse.judge.shrinking import fewer, rounder, smaller
+from knncourse.worker.harnesses.voting import BareIndex
+
+Combine = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Makes the predictions from the neighbours' labels or values, and their weights."""
+
+SIZES = ((5, 2, 2, 3), (6, 1, 2, 1), (8, 4, 1, 4), (7, 3, 3, 7), (30, 20, 2, 5), (40, 30, 5, 9))
+
+
+def known(case: Case) -> str:
+    return "labels" if "labels" in case else "values"
+
+
+def neighbours(case: Case, weighting: Weighting = inverse) -> tuple[np.ndarray, np.ndarray]:
+    """The labels or values of each query's neighbours, and their weights."""
+    distances, indices = BareIndex(case["points"]).query(case["queries"], case["k"])
+    weights = weighting(distances) if case.get("weighted") else np.ones(distances.shape)
+    return np.asarray(case[known(case)])[indices], weights
+
+
+def random_cases(
+    rng: Generator, name: str, make: Callable[[int], np.ndarray], **options: bool
+) -> Iterator[Case]:
+    """`make(n)` gives the labels or values of n points."""
+    for (n, m, d, k), scale in zip(SIZES * 2, SCALES * 4, strict=True):
+        points, queries = cloud(rng, n, d, scale=scale), cloud(rng, m, d, scale=scale)
+        yield {"points": points, name: make(n), "queries": queries, "k": k, **options}
+
+
+def with_exact_matches(case: Case) -> Case:
+    return case | {"queries": np.vstack([case["points"][:8], case["queries"][:2]])}
+
+
+def as_lists(case: Case) -> Case:
+    return {name: np.asarray(value).tolist() for name, value in case.items()}
+
+
+def simplify(name: str) -> tuple[Step, ...]:
+    """Steps that never leave a tie for the k-th place, which each index may settle its own way."""
+
+    def is_untied(case: Case) -> bool:
+        ranked, k = np.sort(distance_table(case["queries"], case["points"])), case["k"]
+        return not np.isclose(ranked[:, k - 1 : k], ranked[:, k : k + 1], 1e-9, 0).any()
+
+    steps = (
+        fewer("queries"),
+        smaller("k"),
+        fewer("points", name, keep=lambda case: case["k"]),
+        fewer("points", "queries", axis=-1),
+        rounder("points", "queries"),
+        rounder("values"),
+    )
+
+    def untied(step: Step) -> Step:
+        return lambda case: filter(is_untied, step(case))
+
+    return tuple(map(untied, steps))
+
+
+def replay(function: str) -> Callable[[Mapping[str, str]], str]:
+    def line(code: Mapping[str, str]) -> str:
+        points, targets, queries, *_ = code.values()
+        options = "".join(f", {name}={code[name]}" for name in ("k", "weighted") if name in code)
+        return f"index = LinearScan({points})\n{function}(index, {targets}, {queries}{options})"
+
+    return line
+
+
+def both_ways(cases: Callable[..., Iterable[Case]]) -> Probes:
+    return lambda rng: [*cases(rng), *cases(rng, weighted=True)]
+
+
+def prediction_mistakes(combine: Combine, probes: Probes) -> tuple[Mistake, ...]:
+    def as_if(**changes: Any) -> Callable[[Evidence], bool]:
+        return acts_like(probes, lambda **case: combine(*neighbours(case | changes)))
+
+    def weighted_by(weighting: Weighting) -> Callable[..., np.ndarray]:
+        return lambda **case: combine(*neighbours(case, weighting))
+
+    def from_indices(**case: Any) -> np.ndarray:
+        return combine(*neighbours(case | {known(case): np.arange(len(case["points"]))}))
+
+    def fails_only_at_zero(evidence: Evidence) -> bool:
+        case = evidence.case
+        is_exact = not distance_table(case["queries"], case["points"]).all()
+        floats = {name: np.asarray(case[name], dtype=float) for name in ("points", "queries")}
+        nudged = case | {
+            "queries": floats["queries"] + 1e-4 * np.abs(floats["points"]).max() + 1e-9
+        }
+        others = [nudged, *probes(np.random.default_rng(0))]
+        return is_exact and case.get("weighted", False) and all(map(evidence.passes, others))
+
+    return (
+        Mistake(
+            "the weights are ignored",
+            "This is the answer for `weighted=False`. When `weighted` is true, make weights from "
+            "the distances with `distance_weights`, and use them.",
+            as_if(weighted=False),
+        ),
+        Mistake(
+            "always weighted",
+            "This is the answer for `weighted=True`. When `weighted` is false, every neighbour "
+            "counts the same.",
+            as_if(weighted=True),
+        ),
+        *weighting_mistakes(weighted_by, probes),
+        Mistake(
+            "indices in place of what they stand for",
+            "`index.query` gives the neighbours' row numbers. Use them to look up what is known "
+            "about those points: an array of shape (n,), indexed by (m, k), gives (m, k).",
+            behaves_like(from_indices),
+        ),
+        Mistake(
+            "distances are used as indices",
+            "`index.query` returns the distances first: `distances, indices = index.query(...)`.",
+            lambda evidence: "arrays used as indices must be of integer" in evidence.reply.detail,
+        ),
+        Mistake(
+            "looks inside the index",
+            "Indexes keep their points in different ways, and the one in this check shows "
+            "nothing but `query`. Ask it: `index.query(queries, k)`.",
+            lambda evidence: "'BareIndex' object" in evidence.reply.detail,
+        ),
+        Mistake(
+            "division by a zero distance",
+            "This goes wrong only when a query is exactly one of the points, where 1 / distance "
+            "is infinite. Your `distance_weights` deals with that, so call it.",
+            fails_only_at_zero,
+        ),
+    )

@@ -1,0 +1,166 @@
+"""Figures for lesson 3."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Circle
+from numpy.typing import ArrayLike
+
+from knncourse.figures.picture import Picture
+from knncourse.figures.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    ORANGE,
+    canvas,
+    mark_query,
+    plane,
+    scatter_classes,
+)
+
+Predict = Callable[[np.ndarray], ArrayLike]
+"""From a table of queries, to a prediction for each."""
+
+
+def votes(
+    vote: Callable[[np.ndarray], Any],
+    index: Any,
+    labels: np.ndarray,
+    query: Sequence[float],
+    ks: Sequence[int],
+    names: Sequence[str],
+) -> Picture:
+    """One query's voters and their verdict, for each k."""
+    figure, panels = canvas(len(ks), size=(7.2, 3.1), sharey=True)
+    for axes, k in zip(panels, ks, strict=True):
+        _, (voters,) = index.query([query], k)
+        _voters(axes, index.points, labels, query, voters, "cultivar {}")
+        winner = vote(labels[voters])
+        share = f"{np.sum(labels[voters] == winner)} of {k}"
+        x, y = query
+        axes.set(xlim=(x - 1.2, x + 1.2), ylim=(y - 1.2, y + 1.2))
+        axes.set(title=f"k = {k}: cultivar {winner} ({share})")
+        plane(axes, *names)
+        axes.label_outer()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return Picture.of(figure, "A new wine is joined to its k nearest neighbours, which vote.")
+
+
+def regions(
+    predict: Predict, points: np.ndarray, labels: np.ndarray, names: Sequence[str]
+) -> Picture:
+    """The plane, coloured by the label that is predicted at each place."""
+    points = np.asarray(points)
+    x, y, queries = _grid(points, side=100, margin=0.1)
+    predicted = np.reshape(np.asarray(predict(queries)), x.shape)
+    figure, axes = canvas(size=(6.2, 4.2))
+    for colour, label in zip(COLOURS, np.unique(labels), strict=False):
+        is_won = (predicted == label).astype(float)
+        axes.contourf(x, y, is_won, [0.5, 1.5], colors=[colour], alpha=0.22)
+        if 0 < is_won.mean() < 1:
+            axes.contour(x, y, is_won, [0.5], colors=GREY, linewidths=0.6)
+    scatter_classes(axes, points, labels, "cultivar {}", s=34)
+    plane(axes, *names)
+    figure.legend(loc="outside right center")
+    return Picture.of(figure, "The wines, over the region in which each cultivar is predicted.")
+
+
+def cells(index: Any, ks: Sequence[int]) -> Picture:
+    """For each k, the plane divided by which points are the k nearest."""
+    x, y, queries = _grid(index.points, side=200, margin=0.3)
+    distances, nearest = index.query(queries, max(ks))
+    is_clear = distances[:, 0] > 0.2 * np.ptp(index.points)  # A name here covers no point.
+    letters = np.array([chr(ord("A") + number) for number in range(len(index.points))])
+    figure, panels = canvas(len(ks), size=(7.0, 3.9), sharey=True)
+    for axes, k in zip(panels, ks, strict=True):
+        groups, owners = np.unique(np.sort(nearest[:, :k]), axis=0, return_inverse=True)
+        for number, group in enumerate(groups):
+            inside = owners.reshape(x.shape) == number
+            tint = np.mean([to_rgb(COLOURS[member]) for member in group], axis=0)
+            axes.contourf(x, y, inside * 1.0, [0.5, 1.5], colors=[tint], alpha=0.25)
+            axes.contour(x, y, inside * 1.0, [0.5], colors=GREY, linewidths=0.8)
+            if k > 1:
+                _name_cell(axes, "".join(letters[group]), queries[inside.ravel() & is_clear])
+        axes.scatter(*index.points.T, color=INK, s=20, zorder=3)
+        for letter, point in zip(letters, index.points, strict=True):
+            axes.annotate(letter, point, (4, 4), textcoords="offset points", weight="bold")
+        axes.set(title=f"k = {k}: {len(groups)} cells")
+        plane(axes)
+        axes.label_outer()
+    return Picture.of(
+        figure, "The plane cut into cells, in each of which the neighbours are fixed."
+    )
+
+
+def digits(images: np.ndarray, titles: Sequence[object]) -> Picture:
+    """A row of 8 x 8 images."""
+    figure, panels = canvas(len(images), size=(0.8 * len(images), 1.1))
+    for axes, image, title in zip(panels, images, titles, strict=True):
+        axes.imshow(image.reshape(8, 8), cmap="gray_r", vmin=0, vmax=16)
+        axes.set(title=str(title))
+        axes.set_axis_off()
+    return Picture.of(figure, f"Handwritten digits: {', '.join(map(str, titles))}.")
+
+
+def curves(
+    predict: Callable[[np.ndarray, bool], ArrayLike], points: np.ndarray, values: np.ndarray
+) -> Picture:
+    """What `predict(queries, weighted)` gives along a line, without weights and with them."""
+    queries = np.sort(np.append(np.linspace(points.min() - 1, points.max() + 1, 500), points))
+    figure, panels = canvas(2, size=(7.2, 3.0), sharey=True)
+    for axes, weighted, colour in zip(panels, (False, True), (BLUE, ORANGE), strict=True):
+        axes.plot(queries, predict(queries[:, None], weighted), color=colour, lw=1.8)
+        axes.scatter(points, values, color=INK, s=12, zorder=3)
+        axes.set(xlabel="x", ylabel="value", title="weighted mean" if weighted else "plain mean")
+        axes.label_outer()
+    return Picture.of(figure, "Noisy points on a wave, and the two curves predicted from them.")
+
+
+def missed_vote(
+    points: ArrayLike, labels: ArrayLike, query: ArrayLike, voters: np.ndarray, winner: object
+) -> Picture:
+    figure, axes = canvas(size=(5.2, 3.0))
+    _voters(axes, np.asarray(points, dtype=float), labels, query, voters, "label {}")
+    axes.set(title=f"Label {winner} should win")
+    axes.margins(0.1)
+    plane(axes)
+    figure.legend(loc="outside right center")
+    return Picture.of(figure, f"The query, joined to its neighbours. Label {winner} should win.")
+
+
+def _voters(
+    axes: Axes,
+    points: np.ndarray,
+    labels: ArrayLike,
+    query: ArrayLike,
+    voters: np.ndarray,
+    name: str,
+) -> None:
+    x, y = np.asarray(query)
+    radius = np.hypot(*(points[voters] - (x, y)).T).max()
+    axes.add_patch(Circle((x, y), radius, fill=False, color=GREY, ls="--"))
+    for there in points[voters]:
+        axes.plot([x, there[0]], [y, there[1]], color=INK, lw=0.8, zorder=1)
+    scatter_classes(axes, points, labels, name, s=44)
+    mark_query(axes, query)
+
+
+def _name_cell(axes: Axes, name: str, places: np.ndarray) -> None:
+    if len(places):
+        x, y = places[np.abs(places - places.mean(axis=0)).sum(axis=1).argmin()]
+        axes.text(x, y, name, ha="center", va="center", style="italic")
+
+
+def _grid(
+    points: np.ndarray, side: int, margin: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Places that cover the points and a margin: as two tables for plotting, and as queries."""
+    margin *= np.ptp(points, axis=0).max()
+    x, y = np.meshgrid(
+        *np.linspace(points.min(axis=0) - margin, points.max(axis=0) + margin, side).T
+    )
+    return x, y, np.column_stack([x.ravel(), y.ravel()])

@@ -1,0 +1,250 @@
+from tests.catalogue import right, wrong
+
+DIGITS = "labels are taken to be small whole numbers"
+TIE = "a tie goes to the wrong label"
+COUNTS = "counts = Counter(labels)\n"
+UNIQUE = "classes, counts = np.unique(labels, return_counts=True)\n"
+TABLE = "y = np.asarray(neighbor_labels)\n"
+TABLE += "w = np.ones(y.shape) if weights is None else np.asarray(weights, float)\n"
+SHARES = "classes = np.unique(neighbor_labels)\n"
+SHARES += "shares = vote_shares(neighbor_labels, classes, weights)\n"
+D = "d = np.asarray(distances, dtype=float)\n"
+RAW = D + "w = np.where((d == 0).any(1, keepdims=True), d == 0, 1 / d)\n"
+SCALED = "\nreturn w / w.sum(1, keepdims=True)"
+NEAR = "d, i = index.query(queries, k)\n"
+VOTERS = NEAR + "y = np.asarray(labels)[i]\n"
+VALUES = NEAR + "y = np.asarray(values, dtype=float)[i]\n"
+PLAIN = VALUES + "if not weighted: return y.mean(1)\n"
+PAIR = "t, p = np.asarray(truth), np.asarray(predicted)\n"
+
+
+def voted(weights):
+    return VOTERS + f"return majority_vote(y, {weights} if weighted else None)"
+
+
+ANSWERS = [
+    wrong("vote", "the largest label wins", COUNTS + "return max(counts)"),
+    wrong("vote", "the largest label wins", COUNTS + "return sorted(counts.items())[-1][0]"),
+    wrong("vote", "the smallest label wins", COUNTS + "return min(counts.items())[0]"),
+    wrong("vote", "the rarest label wins", COUNTS + "return sorted(counts, key=counts.get)[0]"),
+    wrong("vote", "the rarest label wins", UNIQUE + "return classes[counts.argmin()]"),
+    wrong("vote", "the count in place of the label", COUNTS + "return max(counts.values())"),
+    wrong("vote", "a position in place of the label", UNIQUE + "return counts.argmax()"),
+    wrong("vote", "only the nearest neighbour votes", "return labels[0]"),
+    wrong("vote", TIE, COUNTS + "return counts.most_common(1)[0][0]"),
+    wrong("vote", TIE, "return max(set(labels), key=list(labels).count)"),
+    wrong("vote", TIE, COUNTS + "return max((n, label) for label, n in counts.items())[1]"),
+    wrong("vote", "the labels are averaged", "return round(np.mean(labels))"),
+    wrong("vote", "the labels are averaged", "return int(np.median(labels))"),
+    wrong("vote", DIGITS, "return np.bincount(labels).argmax()"),
+    wrong(
+        "vote", DIGITS, "box = [0] * 10\nfor y in labels: box[y] += 1\nreturn box.index(max(box))"
+    ),
+    wrong("vote", DIGITS, UNIQUE + "return int(classes[counts.argmax()])"),
+    wrong(
+        "vote",
+        "the caller's data is modified",
+        "labels.sort()\nreturn Counter(labels).most_common(1)[0][0]",
+    ),
+    right("vote", "np.unique", UNIQUE + "return classes[counts.argmax()]"),
+    right("vote", "a list's count", "return max(sorted(labels), key=list(labels).count)"),
+    right(
+        "vote", "statistics", "return min(multimode(labels))", "from statistics import multimode"
+    ),
+    wrong(
+        "majority_vote", "the weights are ignored", "return [vote(row) for row in neighbor_labels]"
+    ),
+    wrong("majority_vote", "a position in place of the label", SHARES + "return shares.argmax(1)"),
+    wrong("majority_vote", TIE, SHARES + "return classes[::-1][shares[:, ::-1].argmax(1)]"),
+    wrong(
+        "majority_vote",
+        "an array is used as a condition",
+        "if not weights: weights = None\n" + SHARES + "return classes[shares.argmax(1)]",
+    ),
+    wrong(
+        "majority_vote",
+        "the heaviest neighbour decides alone",
+        TABLE + "if weights is None: return [vote(row) for row in y]\n"
+        "return y[np.arange(len(y)), w.argmax(1)]",
+    ),
+    wrong(
+        "majority_vote", DIGITS, TABLE + "return [np.bincount(*row).argmax() for row in zip(y, w)]"
+    ),
+    wrong(
+        "majority_vote",
+        DIGITS,
+        SHARES + "out = np.zeros(len(shares))\nout[:] = classes[shares.argmax(1)]\nreturn out",
+    ),
+    wrong(
+        "majority_vote",
+        "words are cut short",
+        SHARES + "out = np.full(len(shares), classes[0].item())\n"
+        "out[:] = classes[shares.argmax(1)]\nreturn out",
+    ),
+    right(
+        "majority_vote",
+        "a dictionary for each row",
+        TABLE + "winners = []\nfor labels, votes in zip(y, w):\n    totals = Counter()\n"
+        "    for label, weight in zip(labels, votes): totals[label] += weight\n"
+        "    winners.append(max(sorted(totals), key=totals.get))\nreturn winners",
+    ),
+    right(
+        "majority_vote",
+        "np.add.at, with the weights scaled first",
+        TABLE + "classes, codes = np.unique(y, return_inverse=True)\n"
+        "totals = np.zeros((len(y), len(classes)))\n"
+        "np.add.at(totals, (np.arange(len(y))[:, None], codes), w / w.sum(1, keepdims=True))\n"
+        "return classes[totals.argmax(1)].astype(object)",
+    ),
+    wrong("distance_weights", "the distance is used as the weight", D + "w = d" + SCALED),
+    wrong("distance_weights", "the distance is squared", RAW + "w = w**2" + SCALED),
+    wrong("distance_weights", "the distance is squared", D + "w = 1 / d**2" + SCALED),
+    wrong("distance_weights", "the rows do not sum to 1", RAW + "return w"),
+    wrong("distance_weights", "the rows do not sum to 1", RAW + "return w / w.shape[1]"),
+    wrong(
+        "distance_weights", "the row sums are laid along the columns", RAW + "return w / w.sum(1)"
+    ),
+    wrong("distance_weights", "one row affects another", RAW + "return w / w.sum()"),
+    wrong(
+        "distance_weights",
+        "one row affects another",
+        D + "w = 1 / d if d.all() else d == 0" + SCALED,
+    ),
+    wrong("distance_weights", "division by a zero distance", D + "w = 1 / d" + SCALED),
+    wrong(
+        "distance_weights",
+        "division by a zero distance",
+        "w = np.array([[1 / float(x) for x in row] for row in distances])" + SCALED,
+    ),
+    wrong(
+        "distance_weights",
+        "a small distance is blurred with zero",
+        D + "w = 1 / (d + 1e-12)" + SCALED,
+    ),
+    wrong(
+        "distance_weights",
+        "a small distance is blurred with zero",
+        D + "w = 1 / np.maximum(d, 1e-5)" + SCALED,
+    ),
+    wrong(
+        "distance_weights",
+        "exact matches do not share all the weight",
+        D + "w = 1 / np.where(d == 0, 1, d)" + SCALED,
+    ),
+    wrong(
+        "distance_weights",
+        "exact matches do not share all the weight",
+        D
+        + "w = np.array([1 / r if r.all() else np.arange(len(r)) == r.argmin() for r in d])"
+        + SCALED,
+    ),
+    right("distance_weights", "np.where, with a warning", RAW + SCALED),
+    right(
+        "distance_weights",
+        "plain Python",
+        "rows = [[x == 0 if 0 in row else 1 / x for x in row] for row in distances]\n"
+        "return [[x / sum(row) for x in row] for row in rows]",
+    ),
+    wrong(
+        "classify",
+        "the weights are ignored",
+        VOTERS + "w = distance_weights(d)\nreturn majority_vote(y)",
+    ),
+    wrong("classify", "always weighted", VOTERS + "return majority_vote(y, distance_weights(d))"),
+    wrong("classify", "the distance is used as the weight", voted("d")),
+    wrong("classify", "the distance is squared", voted("distance_weights(d**2)")),
+    wrong("classify", "division by a zero distance", voted("1 / d")),
+    wrong(
+        "classify",
+        "indices in place of what they stand for",
+        NEAR + "return majority_vote(i, distance_weights(d) if weighted else None)",
+    ),
+    wrong(
+        "classify",
+        "distances are used as indices",
+        "i, d = index.query(queries, k)\nreturn majority_vote(np.asarray(labels)[i])",
+    ),
+    wrong(
+        "classify",
+        "looks inside the index",
+        "d, i = linear_scan(index.points, queries, k)",
+        "from knnlib.scan import linear_scan",
+    ),
+    wrong("classify", "only the nearest neighbour votes", VOTERS + "return y[:, 0]"),
+    wrong(
+        "classify",
+        "lists are not accepted",
+        NEAR + "return majority_vote(labels[i], distance_weights(d) if weighted else None)",
+    ),
+    wrong(
+        "classify",
+        DIGITS,
+        "labels = np.asarray(labels, dtype=int)\n" + voted("distance_weights(d)"),
+    ),
+    right(
+        "classify",
+        "a query at a time",
+        """
+        winners = []
+        for query in queries:
+            d, i = index.query([query], k=k)
+            near = [labels[j] for j in i[0]]
+            w = distance_weights(d)
+            winners.append(majority_vote([near], w)[0] if weighted else vote(near))
+        return winners
+        """,
+    ),
+    wrong(
+        "regress", "the weights are ignored", VALUES + "w = distance_weights(d)\nreturn y.mean(1)"
+    ),
+    wrong("regress", "the distance is used as the weight", PLAIN + "return np.average(y, 1, d)"),
+    wrong("regress", "the distance is squared", PLAIN + "return np.average(y, 1, 1 / d**2)"),
+    wrong(
+        "regress", "division by a zero distance", PLAIN + "return (y / d).sum(1) / (1 / d).sum(1)"
+    ),
+    wrong(
+        "regress",
+        "a weighted sum is divided by k",
+        PLAIN + "return (y * distance_weights(d)).mean(1)",
+    ),
+    wrong("regress", "a weighted sum is divided by k", PLAIN + "return (y / d).sum(1) / k"),
+    wrong(
+        "regress",
+        "a sum in place of a mean",
+        VALUES + "return (y * (distance_weights(d) if weighted else 1)).sum(1)",
+    ),
+    wrong("regress", "a sum in place of a mean", PLAIN + "return (y / d).sum(1)"),
+    wrong(
+        "regress",
+        "averaged along the wrong axis",
+        VALUES + "return np.average(y, weights=distance_weights(d) if weighted else None)",
+    ),
+    wrong("regress", "averaged along the wrong axis", VALUES + "return y.mean(0)"),
+    wrong(
+        "regress",
+        "whole numbers stay whole",
+        VALUES + "w = distance_weights(d) if weighted else None\n"
+        "return np.average(y, 1, w).astype(np.asarray(values).dtype)",
+    ),
+    right(
+        "regress",
+        "plain Python",
+        NEAR + "w = distance_weights(d) if weighted else [[1 / k] * k] * len(i)\n"
+        "return [sum(values[j] * x for j, x in zip(*row)) for row in zip(i, w)]",
+    ),
+    right("regress", "np.einsum", PLAIN + "return np.einsum('ij,ij->i', y, distance_weights(d))"),
+    wrong("error_rate", "accuracy in place of error", PAIR + "return np.mean(t == p)"),
+    wrong("error_rate", "a count in place of a fraction", PAIR + "return np.sum(t != p)"),
+    wrong(
+        "error_rate", "a percentage in place of a fraction", PAIR + "return 100 * np.mean(t != p)"
+    ),
+    wrong("error_rate", "two lists are compared as wholes", "return np.mean(truth != predicted)"),
+    wrong("error_rate", "labels are treated as numbers", PAIR + "return np.abs(t - p).mean()"),
+    wrong(
+        "error_rate", "labels are treated as numbers", PAIR + "return np.mean(~np.isclose(t, p))"
+    ),
+    right(
+        "error_rate", "a loop", "return sum(a != b for a, b in zip(truth, predicted)) / len(truth)"
+    ),
+    right("error_rate", "one minus the accuracy", PAIR + "return 1 - np.mean(t == p)"),
+]
