@@ -50,7 +50,11 @@ def stubbed(file: str, keep: Collection[str] = ()) -> str:
 
 def solution(file: str, name: str) -> str:
     """One finished function, without its markers."""
-    return function_source(_MARKER.sub("", read(file)), name)
+    return function_source(unmarked(file), name)
+
+
+def unmarked(file: str) -> str:
+    return _MARKER.sub("", read(file))
 
 
 def function_source(source: str, name: str) -> str:

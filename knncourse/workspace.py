@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,9 +11,11 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Self
 
-from knncourse import curriculum, reference
+from knncourse import cells, curriculum, reference
 from knncourse.errors import CourseError
+from knncourse.judge.judging import PUBLIC_SEED, Judge
 from knncourse.judge.model import Exercise, Lesson
+from knncourse.judge.result import Result
 
 ASSIGNMENT_FILE = "assignment.json"
 """Marks a folder that an instructor released: one notebook, with `knnlib` beside it."""
@@ -63,6 +66,14 @@ class Workspace:
 
     def notebook(self, lesson: Lesson) -> Path:
         return self.root / ("" if self.assignment else "notebooks") / f"{lesson.name}.ipynb"
+
+    def check(self, exercises: Sequence[Exercise], seed: str = PUBLIC_SEED) -> list[Result]:
+        """In an assignment, each exercise is worth what the instructor's notebook says."""
+        points = {}
+        if self.assignment and (file := self.notebook(self.assignment)).exists():
+            points = cells.points(cells.parse(file.read_bytes()))
+        judge = Judge(self.knnlib, seed)
+        return [judge.check(each).worth(points.get(each.name, each.points)) for each in exercises]
 
     def snapshot(self) -> dict[Path, bytes]:
         files = {}

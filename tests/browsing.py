@@ -31,7 +31,10 @@ def jupyter_page(arguments, cwd, path="lab", env=None):
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
             page = browser.new_page(viewport={"width": 1440, "height": 860})
             page.set_default_timeout(60_000)
-            page.goto(f"http://127.0.0.1:{port}/{path}?token=test")
+            server_url = f"http://127.0.0.1:{port}"
+            page.route(lambda url: not url.startswith(server_url), lambda route: route.abort())
+            page.request.get(f"{server_url}/lab?token=test")  # Signs in.
+            page.goto(f"{server_url}/{path}")
             yield page
     finally:
         for process in (*server.children(recursive=True), server):

@@ -8,7 +8,8 @@ import pytest
 from nbclient import NotebookClient
 
 from knncourse import curriculum
-from knncourse.build.notebooks import graded_cells, student_notebook
+from knncourse.build.notebooks import student_notebook
+from knncourse.cells import graded_cells
 from knncourse.reference import SOLUTIONS
 from tests.catalogue import write_stubs
 

@@ -1,17 +1,16 @@
 """Turns a lesson's source into its finished notebook and the student's notebook."""
 
 import re
-from collections.abc import Iterator
 
 import jupytext
 import nbformat
 from nbformat import NotebookNode
 
 from knncourse import curriculum, reference
+from knncourse.cells import UNANSWERED, graded_cells
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 
-UNANSWERED = "YOUR ANSWER HERE"
 COVER = "cover.png"
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -44,6 +43,10 @@ def student_notebook(lesson: Lesson) -> NotebookNode:
     for _, cell in graded_cells(notebook.cells):
         if cell.cell_type == "markdown":
             cell.source = UNANSWERED
+    return with_stored_cover(lesson, notebook)
+
+
+def with_stored_cover(lesson: Lesson, notebook: NotebookNode) -> NotebookNode:
     stored = reference.read(f"notebooks/{lesson.name}.ipynb")
     attach_cover(notebook, nbformat.reads(stored, as_version=4))
     return notebook
@@ -56,12 +59,6 @@ def attach_cover(notebook: NotebookNode, executed: NotebookNode) -> None:
     if not (image := re.search(r'base64,([^"]+)', "".join(pages))):
         raise CourseError('A lesson needs a cell tagged "cover" that shows a picture.')
     notebook.cells[0].attachments = {COVER: {"image/png": image[1]}}
-
-
-def graded_cells(cells: list[NotebookNode]) -> Iterator[tuple[str, NotebookNode]]:
-    for cell in cells:
-        if cell.metadata.get("nbgrader", {}).get("grade"):
-            yield cell.metadata.nbgrader.grade_id, cell
 
 
 def model_answers() -> dict[str, str]:

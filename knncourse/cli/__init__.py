@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from knncourse.cli import author, student
+from knncourse.cli import author, instructor, student
 from knncourse.errors import CourseError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(student.app)
+app.add_typer(instructor.app, name="class")
 app.add_typer(author.app)
 
 

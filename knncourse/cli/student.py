@@ -12,9 +12,9 @@ from rich.console import Console
 
 from knncourse import advice, curriculum
 from knncourse.carrying import carry_over
+from knncourse.errors import CourseError
 from knncourse.feedback import text
 from knncourse.feedback.terminal import print_results
-from knncourse.judge.judging import Judge
 from knncourse.judge.launching import warm_up
 from knncourse.judge.model import Exercise
 from knncourse.workspace import Workspace
@@ -93,6 +93,22 @@ def reset(name: str) -> None:
     print(f"Reset {name}." + (f" Your version is in {backup}" if backup else ""))
 
 
+@app.command()
+def submit(
+    lesson: Annotated[str | None, typer.Argument(help="Needed outside an assignment.")] = None,
+) -> None:
+    """Write one zip to hand in, and say what it scores."""
+    from knncourse.submitting import write_submission
+
+    workspace = Workspace.here()
+    chosen = curriculum.find_lesson(lesson) if lesson else workspace.assignment
+    if not chosen:
+        raise CourseError("Say which lesson to hand in, as in `knncourse submit 1`.")
+    file, reminders = write_submission(workspace, chosen)
+    print_results(console, workspace.check(chosen.exercises))
+    print("", *reminders, f"Hand in this file: {file}", sep="\n")
+
+
 def _prepare(workspace: Workspace) -> None:
     added = workspace.fill_in()
     print(f"Your workspace is {workspace.root}" + (f" ({len(added)} files added)" if added else ""))
@@ -112,8 +128,7 @@ def _each_save(workspace: Workspace) -> Iterator[None]:
 
 
 def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) -> bool:
-    judge = Judge(workspace.knnlib)
-    results = [judge.check(exercise) for exercise in exercises]
+    results = workspace.check(exercises)
     if as_json:
         print(json.dumps({"exercises": [text.as_json(result) for result in results]}), flush=True)
     else:

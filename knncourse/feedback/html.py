@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -15,30 +16,35 @@ def _prose(words: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(words))))
 
 
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.filters["prose"] = _prose
+@cache
+def templates(package: str) -> Environment:
+    """A package's templates. They escape every value that is not marked as HTML."""
+    environment = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"prose": _prose, "number": lambda value: f"{round(value, 2):g}"}
+    return environment
 
 
-def result_html(result: Result, points: float | None = None, notes: Sequence[str] = ()) -> str:
-    """`points` is what the exercise is worth in a class that has reweighted it."""
-    return _templates.get_template("result.html").render(
-        result=result,
-        points=result.exercise.points if points is None else points,
-        score=result.out_of(points),
-        status=text.status(result),
-        loan_note=text.loan_note(result),
-        exhibits=text.exhibits(result.failure) if result.failure else [],
-        picture=result.failure.picture() if result.failure else None,
-        notes=notes,
+def result_html(result: Result, notes: Sequence[str] = ()) -> str:
+    return (
+        templates(__package__)
+        .get_template("result.html")
+        .render(
+            result=result,
+            status=text.status(result),
+            loan_note=text.loan_note(result),
+            exhibits=text.exhibits(result.failure) if result.failure else [],
+            picture=result.failure.picture() if result.failure else None,
+            notes=notes,
+        )
     )
 
 
 def notice_html(words: str, code: str = "") -> str:
-    return _templates.get_template("notice.html").render(words=words, code=code)
+    return templates(__package__).get_template("notice.html").render(words=words, code=code)

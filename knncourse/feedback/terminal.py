@@ -23,13 +23,13 @@ def print_results(console: Console, results: Sequence[Result]) -> None:
             table.add_row(
                 "" if place else lesson.name,
                 result.exercise.name,
-                f"{result.score:>2}/{result.exercise.points}",
+                f"{result.score:>2g}/{result.points:g}",
                 Text(status(result) + (remark and f": {remark}"), _COLOURS[status(result)]),
             )
     console.print(table)
     score = sum(result.score for result in results)
-    points = sum(result.exercise.points for result in results)
-    console.print(f"\n{score} of {points} points", style="bold", highlight=False)
+    points = sum(result.points for result in results)
+    console.print(f"\n{score:g} of {points:g} points", style="bold", highlight=False)
 
     failed = [result for result in results if not result.passed]
     lent = [result for result in results if result.fix_first]

@@ -51,7 +51,7 @@ def as_json(result: Result) -> dict[str, object]:
     return {
         "name": result.exercise.name,
         "lesson": result.lesson.name,
-        "points": result.exercise.points,
+        "points": result.points,
         "score": result.score,
         "message": message(result),
     }

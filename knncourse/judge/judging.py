@@ -16,6 +16,8 @@ from knncourse.judge.trial import Marks, Trial
 from knncourse.worker.importing import Loan, Loans
 
 PUBLIC_SEED = "self-study"
+SEED_VARIABLE = "KNNCOURSE_SEED"
+"""How a class's seed reaches a notebook that nbgrader runs in a kernel."""
 
 
 class Judge:
@@ -41,6 +43,7 @@ class Judge:
             lesson=lesson,
             exercise=exercise,
             score=marks.score,
+            points=exercise.points,
             earned=marks.earned,
             failure=failure,
             started=marks.started,

@@ -35,20 +35,20 @@ class Process:
     """Kills the process and those that it started, and returns its exit code."""
 
 
-def launch() -> Process:
+def launch(confined: bool) -> Process:
     if not CAN_FORK:
         return _spawn()
     try:
-        return _fork_server(os.getpid()).fork()
+        return _fork_server(os.getpid(), confined).fork()
     except (OSError, EOFError):  # Something outside the course ended the server.
         _fork_server.cache_clear()
-        return _fork_server(os.getpid()).fork()
+        return _fork_server(os.getpid(), confined).fork()
 
 
 def warm_up() -> None:
     """Start the fork server now, so that it is ready by the time a check needs it."""
     if CAN_FORK:
-        _fork_server(os.getpid())
+        _fork_server(os.getpid(), False)
 
 
 def _start(*options: str, **streams: Any) -> subprocess.Popen[bytes]:
@@ -79,11 +79,12 @@ def _spawn() -> Process:
 
 
 class _ForkServer:
-    def __init__(self) -> None:
+    def __init__(self, confined: bool) -> None:
         self.lock = threading.Lock()
         self.line, theirs = socket.socketpair()
         with theirs:
-            self.process = _start("--fork-server", stdin=theirs, stdout=subprocess.DEVNULL)
+            options = ["--fork-server"] + ["--confined"] * confined
+            self.process = _start(*options, stdin=theirs, stdout=subprocess.DEVNULL)
         atexit.register(self.line.close)
 
     def fork(self) -> Process:
@@ -106,6 +107,6 @@ class _ForkServer:
 
 
 @cache
-def _fork_server(owner: int) -> _ForkServer:
+def _fork_server(owner: int, confined: bool) -> _ForkServer:
     """One server for each process that judges."""
-    return _ForkServer()
+    return _ForkServer(confined)

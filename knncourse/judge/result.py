@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from knncourse.judge.model import Case, Exercise, Lesson
@@ -34,7 +34,8 @@ class Failure:
 class Result:
     lesson: Lesson
     exercise: Exercise
-    score: int
+    score: float
+    points: float
     earned: tuple[bool, ...]
     """For each part, whether it scored."""
     failure: Failure | None
@@ -46,12 +47,8 @@ class Result:
     def passed(self) -> bool:
         return self.failure is None
 
-    def out_of(self, points: float | None) -> float:
-        """The score if the exercise is worth `points`. nbgrader fails on the least excess."""
-        if points is None:
-            return self.score
-        return (
-            points
-            if self.passed
-            else min(points, round(points * self.score / self.exercise.points, 4))
-        )
+    def worth(self, points: float) -> Result:
+        """The same result in a class that gives the exercise this many points."""
+        # nbgrader fails a whole submission on a score that is the least bit over the maximum.
+        score = points if self.passed else min(points, round(points * self.score / self.points, 4))
+        return replace(self, score=score, points=points)

@@ -78,7 +78,7 @@ class Runner:
         if self._worker and self._worker.has_ended:
             self.restart()
         if not self._worker and not self._import_failure:
-            self._worker = _Worker()
+            self._worker = _Worker(self.target.confined)
             reply = self._worker.load(self.target)
             if reply.problem:
                 self._import_failure = replace(reply, on_import=True)
@@ -92,9 +92,9 @@ class Runner:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, confined: bool) -> None:
         self.scratch = tempfile.mkdtemp(prefix="knncourse-")
-        self.process = launch()
+        self.process = launch(confined)
         self.has_ended = False
         self.exit_code: int | None = None
         self.ending = threading.Lock()

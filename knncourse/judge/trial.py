@@ -14,7 +14,7 @@ from knncourse.judge.runner import Reply, Runner
 # Problems that took seconds to show. Provoking one twice is not worth a student's wait.
 SLOW_PROBLEMS = ("time", "waiting", "memory", "flood")
 # However slow each call, one part stops after this many times its allowance for a call.
-PART_PATIENCE = 120
+PART_PATIENCE = 60
 
 
 @dataclass(frozen=True)

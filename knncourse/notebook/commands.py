@@ -16,15 +16,13 @@ from knncourse.carrying import carry_over
 from knncourse.errors import CourseError
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
-from knncourse.judge.judging import PUBLIC_SEED, Judge
+from knncourse.judge.judging import PUBLIC_SEED, SEED_VARIABLE
 from knncourse.judge.launching import warm_up
 from knncourse.judge.model import Case
 from knncourse.judge.result import Result
 from knncourse.notebook import session
 from knncourse.notebook.notices import Notice
 from knncourse.workspace import Workspace
-
-SEED_VARIABLE = "KNNCOURSE_SEED"
 
 _last_checked: dict[str, dict[Path, bytes]] = {}
 
@@ -53,15 +51,15 @@ def begin(lesson: str) -> None:
     session.start(get_ipython(), workspace, curriculum.find_lesson(lesson))
 
 
-def check(name: str, points: float | None = None) -> Score:
-    """Check one exercise, as it is saved in `knnlib`. A class may say what it is worth."""
+def check(name: str) -> Score:
+    """Check one exercise, as it is saved in `knnlib`."""
     # nbgrader gives no marks to a cell that writes anything to standard error.
     with redirect_stderr(io.StringIO()):
         result = _check(name)
         # nbval notices nothing but exceptions. nbgrader run by a test has this variable too.
         if not result.passed and ".ipynb::" in os.environ.get("PYTEST_CURRENT_TEST", ""):
             raise CourseError(f"{name} does not pass.\n{message(result)}")
-        return Score(result.out_of(points), result_html(result, points, _notes(result)))
+        return Score(result.score, result_html(result, _notes(result)))
 
 
 def failing_input(name: str) -> Case:
@@ -94,7 +92,8 @@ def _workspace() -> Workspace:
 
 def _check(name: str) -> Result:
     seed = os.environ.get(SEED_VARIABLE, PUBLIC_SEED) if _is_grading() else PUBLIC_SEED
-    return Judge(_workspace().knnlib, seed).check(curriculum.find_exercise(name))
+    (result,) = _workspace().check([curriculum.find_exercise(name)], seed)
+    return result
 
 
 def _notes(result: Result) -> list[str]:

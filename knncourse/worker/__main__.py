@@ -19,6 +19,11 @@ def serve_forks(judge: socket.socket) -> None:
     import numpy.random
     import numpy.typing  # noqa: F401
 
+    if "--confined" in sys.argv:
+        with suppress(Exception):  # Each worker meets the same error, and can report it.
+            from knncourse.worker.confinement import prepare
+
+            prepare()
     gc.freeze()
     workers = set()
     try:

@@ -21,7 +21,8 @@ def is_constant(table: np.ndarray) -> np.ndarray:
 
 def scale_by(basis: np.ndarray, table: np.ndarray, ddof: int) -> np.ndarray:
     spread = basis.std(axis=0, ddof=min(ddof, len(basis) - 1))
-    return (table - basis.mean(axis=0)) / np.where(is_constant(basis), 1, spread)
+    centre = np.where(is_constant(basis), basis[0], basis.mean(axis=0))
+    return (table - centre) / np.where(is_constant(basis), 1, spread)
 
 
 def floats(case: Case) -> Scaled:

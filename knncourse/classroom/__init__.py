@@ -1,0 +1,1 @@
+"""For instructors: from release to exported grades. Nothing that a student runs imports this."""

@@ -1,0 +1,1 @@
+"""Collecting: from an LMS download or a folder into nbgrader's `submitted/`."""

@@ -1,0 +1,126 @@
+"""What the instructor's commands do and say."""
+
+from collections import Counter
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from knncourse.classroom import exporting
+from knncourse.classroom.collecting import placing
+from knncourse.classroom.demo import make_sample_class
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.grading import run, sandbox
+from knncourse.classroom.grading.submission import Submission
+from knncourse.classroom.reporting import write_report
+from knncourse.classroom.roster import class_roster, read_roster
+from knncourse.classroom.standing import Standing, read_sheets
+from knncourse.classroom.tables import write_csv
+from knncourse.errors import CourseError
+from knncourse.judge.model import Lesson
+
+
+def collect(
+    folder: ClassFolder, lesson: Lesson, path: Path, roster: Path | None, timezone: str | None
+) -> bool:
+    try:
+        zone = ZoneInfo(timezone) if timezone else None
+    except (ZoneInfoNotFoundError, ValueError):
+        raise CourseError(
+            f"{timezone!r} is not a time zone. Write it as in Europe/Paris."
+        ) from None
+    students = read_roster(roster) if roster else class_roster(folder)
+    outcome = placing.collect(folder, lesson, path, students, zone)
+    print(f"Collected {outcome.placed.total()} for {lesson.name}{_tally(outcome.placed)}.")
+    if outcome.times:
+        print(f"Where their times came from{_tally(outcome.times)}.")
+    for name, reason in outcome.unplaced.items():
+        print(_printable(f"Not placed: {name}: {reason}."))
+    return bool(outcome.placed) and not outcome.unplaced
+
+
+def grade(
+    folder: ClassFolder,
+    lessons: list[Lesson],
+    confined: bool,
+    force: bool = False,
+    jobs: int | None = None,
+) -> bool:
+    submissions = [
+        Submission(folder, lesson.name, student)
+        for lesson in lessons
+        for student in folder.students_who_submitted(lesson)
+    ]
+    if not submissions:
+        raise CourseError("There is nothing to grade in submitted/. Collect some work first.")
+    if confined:
+        sandbox.require_confinement(folder, "--no-sandbox")
+    failed, flagged = [], 0
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
+        graded = run.grade(folder, submissions, confined, force, jobs)
+        for submission, assessment in progress.track(
+            graded, len(submissions), description="Grading"
+        ):
+            flagged += bool(assessment.flags)
+            if assessment.error:
+                failed.append(f"{submission.student}, {submission.assignment}: {assessment.error}")
+    print(
+        f"Graded {len(submissions) - len(failed)} of {len(submissions)}. Feedback is in feedback/."
+    )
+    for line in sorted(failed):
+        print(_printable(f"Not graded: {line}."))
+    if flagged:
+        print(f"{flagged} need a look: see `knncourse class report`.")
+    return not failed
+
+
+def report(folder: ClassFolder, lessons: list[Lesson], file: Path) -> None:
+    write_report(folder, read_sheets(folder, lessons), file)
+    print(f"Wrote {file}")
+
+
+def export(
+    folder: ClassFolder,
+    lessons: list[Lesson],
+    kind: str,
+    file: Path,
+    unmarked_as_zero: bool,
+    worksheet: Path | None,
+    heading: str,
+) -> None:
+    def total(standing: Standing) -> float | None:
+        return standing.total(unmarked_as_zero)
+
+    sheets = read_sheets(folder, lessons)
+    if kind != "moodle":
+        rows = (exporting.canvas if kind == "canvas" else exporting.plain)(sheets, total)
+    elif len(sheets) == 1:
+        rows = exporting.moodle(sheets[0], total, worksheet, heading)
+    else:
+        raise CourseError("Moodle takes one assignment at a time. Say which.")
+    write_csv(file, rows)
+    print(f"Wrote {file}")
+    blank = Counter(
+        str(each.status) for sheet in sheets for each in sheet.standings if total(each) is None
+    )
+    if blank:
+        print(f"Left blank, not zero{_tally(blank)}.")
+
+
+def demo(root: Path, size: int) -> None:
+    folder = make_sample_class(root, size)
+    lessons = folder.assignments()
+    # The sample's code is the course's own, so it is safe to run where it cannot be confined.
+    grade(folder, lessons, confined=sandbox.obstacle(folder) is None)
+    report(folder, lessons, root / "report.html")
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ": " + ", ".join(f"{count} {label}" for label, count in counts.items()) if counts else ""
+
+
+def _printable(text: str) -> str:
+    """A file name can hold the codes that drive a terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)

@@ -1,0 +1,1 @@
+"""Grading: judge each submission's modules, rebuild its notebook, record the marks."""

@@ -1,0 +1,79 @@
+"""Who is in the class, read from a plain table or from an LMS's own export."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.tables import read_csv
+from knncourse.errors import CourseError
+
+ROSTER_FILE = "roster.csv"
+
+# For each fact, its headers: in a plain roster, then as Canvas, Blackboard or Moodle write them.
+_HEADERS = {
+    "id": ("id", "student id", "username", "email", "email address"),
+    "name": ("name", "student", "full name"),
+    "first": ("first name",),
+    "last": ("last name", "surname"),
+    "email": ("email", "email address"),
+    "lms_id": ("lms id", "lms user id", "canvas id", "username", "identifier"),
+    "section": ("section",),
+    "time": ("submitted", "last modified (submission)"),
+}
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    name: str = ""
+    email: str = ""
+    lms_id: str = ""
+    section: str = ""
+    time: str = ""
+    """When they handed in, if the table is about one assignment."""
+
+
+def class_roster(folder: ClassFolder) -> list[Student] | None:
+    file = folder.root / ROSTER_FILE
+    # Any times in it are for one assignment, and it serves them all.
+    return [replace(student, time="") for student in read_roster(file)] if file.exists() else None
+
+
+def read_roster(file: Path) -> list[Student]:
+    rows = read_csv(file)
+    headers = [[cell.lower().replace("_", " ") for cell in row] for row in rows]
+    start = next((n for n, row in enumerate(headers) if set(row) & set(_HEADERS["id"])), None)
+    if start is None:
+        raise CourseError(f"{file} needs a column headed id, username or email.")
+    if "username" in headers[start]:  # Blackboard's "Student ID" is often empty.
+        headers[start] = [header.replace("student id", "") for header in headers[start]]
+    students = []
+    for row in rows[start + 1 :]:
+        cells = dict(zip(headers[start], row, strict=False))
+        facts = {
+            fact: next((cells[name] for name in names if name in cells), "")
+            for fact, names in _HEADERS.items()
+        }
+        first, last = facts.pop("first"), facts.pop("last")
+        if facts["id"]:
+            facts |= {"id": as_id(facts["id"]), "name": facts["name"] or f"{first} {last}".strip()}
+            students.append(Student(**facts))
+        elif facts["name"] not in ("", "Points Possible"):
+            raise CourseError(f"In {file}, {facts['name']} has no id.")
+    if twice := [
+        id_ for id_, count in Counter(comparable(s.id) for s in students).items() if count > 1
+    ]:
+        raise CourseError(f"In {file}, the id {twice[0]} is used twice.")
+    return students
+
+
+def as_id(text: str) -> str:
+    """A name that is safe as a folder, and in the patterns that nbgrader makes from it."""
+    return re.sub(r"^[.-]|[^\w.@-]+|\.$", "_", unicodedata.normalize("NFC", text))[:100]
+
+
+def comparable(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())

@@ -1,0 +1,57 @@
+import json
+import shutil
+import sys
+
+import pytest
+
+from knncourse import cells, curriculum
+from knncourse.classroom import commands
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.releasing import make_course
+from knncourse.classroom.standing import read_sheets
+from tests.catalogue import write_solved
+
+LESSON = curriculum.find_lesson("1")
+NOTEBOOK = "01_distances.ipynb"
+FULL = {exercise.name: exercise.points for exercise in LESSON.exercises}
+CONFINED = sys.platform == "linux"
+
+needs_linux = pytest.mark.skipif(not CONFINED, reason="confinement and the exchange need Linux")
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    return make_course(tmp_path_factory.mktemp("template") / "knn101", curriculum.lessons()[:2])
+
+
+@pytest.fixture
+def course(new_course, tmp_path):
+    return ClassFolder.open(shutil.copytree(new_course.root, tmp_path / "cours d'été"))
+
+
+def answered(course, text="Weight decides."):
+    notebook = json.loads(course.master(LESSON).read_bytes())
+    dict(cells.graded_cells(notebook["cells"]))["units_question"]["source"] = text
+    return notebook
+
+
+def hand_in(course, student, *answers, notebook=None):
+    """The finished work, but for some answers, straight into submitted/."""
+    folder = course.submitted(student, LESSON)
+    write_solved(folder, *answers)
+    (folder / NOTEBOOK).write_text(json.dumps(notebook or answered(course)))
+    return folder
+
+
+def grade(course, **options):
+    commands.grade(course, [LESSON], CONFINED, **options)
+    return standings(course)
+
+
+def standings(course):
+    (sheet,) = read_sheets(course, [LESSON])
+    return {standing.student.id: standing for standing in sheet.standings}
+
+
+def code_marks(standing):
+    return {name: standing.marks[name] for name in FULL}

@@ -1,0 +1,236 @@
+import io
+import json
+import shutil
+import unicodedata
+import zipfile
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from knncourse import reference
+from knncourse.carrying import carry_over
+from knncourse.classroom import files
+from knncourse.classroom.collecting.placing import collect
+from knncourse.classroom.roster import read_roster
+from knncourse.errors import CourseError
+from knncourse.workspace import Workspace
+from tests.classroom.conftest import FULL, LESSON, NOTEBOOK, answered, grade
+from tests.classroom.test_grading import exported
+from tests.conftest import knncourse
+
+MODULE = reference.unmarked(LESSON.file)
+DOWNLOADED = (2027, 3, 1, 9, 0, 0)
+
+
+def zipped(members, times=None):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in members.items():
+            info = zipfile.ZipInfo(name, (times or {}).get(name, DOWNLOADED))
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def version(tag):
+    return f"{MODULE}# {tag}\n"
+
+
+def take(course, members, roster=None, times=None):
+    download = course.root / "download.zip"
+    download.write_bytes(zipped(members, times))
+    if roster:
+        (course.root / "table.csv").write_text(roster, encoding="utf-8")
+    students = read_roster(course.root / "table.csv") if roster else None
+    return collect(course, LESSON, download, students, ZoneInfo("America/New_York"))
+
+
+def placed(course):
+    """Each student's tag."""
+    return {
+        student: (course.submitted(student, LESSON) / LESSON.file).read_text("utf-8").split()[-1]
+        for student in course.students_who_submitted(LESSON)
+    }
+
+
+def time_of(course, student):
+    file = course.submitted(student, LESSON) / "timestamp.txt"
+    return file.read_text() if file.exists() else None
+
+
+def test_what_students_really_hand_in(course):
+    notebook = json.dumps(answered(course))
+    nested = {
+        "work/hw1/knnlib/distances.py": version("nested"),
+        "work/hw1/my notebook.ipynb": notebook,
+        "work/hw1/knnlib/.ipynb_checkpoints/distances-checkpoint.py": version("old"),
+        "__MACOSX/work/hw1/knnlib/._distances.py": "\0",
+    }
+    clone = {"c/knnlib/distances.py": version("own"), "c/solutions/knnlib/distances.py": MODULE}
+    outcome = take(
+        course,
+        {
+            "a_1_10_work.zip": zipped(nested),
+            "b_2_20_outer.zip": zipped(
+                {"inner.ZIP": zipped({"knnlib\\distances.py": version("inner")})}
+            ),
+            "c_3_30_my_code (1).py": version("bare"),
+            "d_4_41_work-1.zip": zipped({"distances.py": version("second")}),
+            "d_4_40_work.zip": zipped({"distances.py": version("first")}),
+            "李明_LATE_5_50_作业.zip": zipped(clone),
+            "LATE_anon_x7Kp2_60_distances.py": version("anonymous"),
+            "e_6_60_two.zip": zipped({"a.py": version("a"), "b.py": version("b")}),
+            "f_7_70_essay.pdf": "%PDF",
+            "g_8_80_broken.zip": b"PK\3\4",
+            "h_9_90_escape.zip": zipped({"../../distances.py": MODULE}),
+            "../i_10_100_distances.py": MODULE,
+            "notes.txt": "",
+        },
+    )
+    assert placed(course) == {
+        "1": "nested",
+        "2": "inner",
+        "3": "bare",
+        "4": "second",
+        "5": "own",
+        "anon_x7Kp2": "anonymous",
+    }
+    assert (course.submitted("1", LESSON) / NOTEBOOK).read_text() == notebook
+    reasons = {
+        "e (6)": "different versions",
+        "f (7)": "holds neither",
+        "g (8)": "damaged",
+        "h (9)": "outside its folder",
+        "../i_10_100_distances.py": "outside its folder",
+        "notes.txt": "whose it is",
+    }
+    assert outcome.unplaced.keys() == reasons.keys()
+    assert all(words in outcome.unplaced[name] for name, words in reasons.items())
+    assert time_of(course, "1") is None, "the time of the download is no time of handing in"
+
+
+def test_an_archive_past_the_limit_is_refused(course, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 10**6)
+    deep = zipped({"distances.py": MODULE})
+    for _ in range(5):
+        deep = zipped({"again.zip": deep})
+    outcome = take(course, {"big.zip": zipped({"distances.py": "#" * 2 * 10**6}), "deep.zip": deep})
+    assert "more than 1 MB" in outcome.unplaced["big"]
+    assert "nested" in outcome.unplaced["deep"]
+
+
+def test_blackboard_attempts_and_resubmission(course):
+    def attempt(user, time, tag):
+        stem = f"Lesson_1_{user}_attempt_2027-02-{time}"
+        return {f"{stem}_distances.py": version(tag), f"{stem}.txt": "Name: ..."}
+
+    first = attempt("s_one", "01-10-00-00", "early") | attempt("two", "01-09-00-00", "only")
+    assert take(course, first).unplaced == {}
+    later = take(course, first | attempt("s_one", "02-10-00-00", "later"))
+    assert later.placed == {"replaced": 1, "unchanged": 1}
+    assert "later version" in take(course, first).unplaced["s_one"]
+    assert placed(course) == {"s_one": "later", "two": "only"}
+    assert time_of(course, "s_one") == "2027-02-02 15:00:00 UTC"
+    (kept,) = course.root.glob("superseded/s_one/*/knnlib/distances.py")
+    assert kept.read_text() == version("early")
+
+
+def test_moodle_from_download_to_worksheet(course):
+    worksheet = (
+        "\ufeffIdentifier,Full name,Email address,Grade,Last modified (submission),"
+        "Last modified (grade)\n"
+        'Participant 11,Élève Un,one@example.org,,"Monday, 1 February 2027, 3:14 PM",-\n'
+        "Participant 12,Same Name,two@example.org,,-,-\n"
+        "Participant 13,Same Name,three@example.org,,-,-\n"
+    )
+    members = {
+        unicodedata.normalize("NFD", "Élève Un_11_assignsubmission_file_/distances.py"): version(
+            "one"
+        ),
+        "Same Name_13_assignsubmission_file_distances.py": version("three"),
+        "Same Name_99_assignsubmission_file/distances.py": version("who"),
+        "No One_14_assignsubmission_file/distances.py": version("nobody"),
+    }
+    outcome = take(course, {f"download/{name}": text for name, text in members.items()}, worksheet)
+    assert placed(course) == {"one@example.org": "one", "three@example.org": "three"}
+    assert outcome.unplaced == {
+        "Same Name (99)": "several students on the roster match",
+        "No One (14)": "not on the roster",
+    }
+    assert time_of(course, "one@example.org") == "2027-02-01 20:14:00 UTC"
+
+    grade(course)
+    total = str(sum(FULL.values()))
+    rows = exported(course, "moodle", True, course.root / "table.csv")
+    assert [row["Grade"] for row in rows] == [total, "", total]
+    assert [row["Identifier"] for row in exported(course, "moodle")] == [
+        "Participant 11",
+        "Participant 13",
+    ]
+
+
+def test_plain_folders_keep_their_dates(course):
+    members = {
+        "all/one/distances.py": version("one"),
+        "all/two.zip": zipped({"distances.py": version("two")}),
+    }
+    take(course, members, times={"all/two.zip": (2027, 2, 1, 7, 0, 0)})
+    assert placed(course) == {"one": "one", "two": "two"}
+    assert time_of(course, "two") == "2027-02-01 12:00:00 UTC"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\n17,A B\n",
+        "Class list\r\n\r\n ID ; First Name;Last_Name\r\n17;A;B\r\n;;\r\n",
+        "Student,ID,SIS Login ID,Section\n    Points Possible,,,\nA B,17,ab,S\n",
+        "Last Name\tFirst Name\tUsername\tStudent ID\nB\tA\t17\t\n",
+    ],
+)
+def test_rosters_as_people_save_them(tmp_path, text):
+    (tmp_path / "roster.csv").write_bytes(text.encode("utf-8-sig"))
+    assert [(s.id, s.name) for s in read_roster(tmp_path / "roster.csv")] == [("17", "A B")]
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"name\nA\n", "needs a column"),
+        (b"id\na\nA\n", "twice"),
+        (b"id\n\xe9\n", "UTF-8"),
+        (b"id,name\n,A\n", "no id"),
+    ],
+)
+def test_rosters_that_cannot_be_trusted(tmp_path, data, words):
+    (tmp_path / "roster.csv").write_bytes(data)
+    with pytest.raises(CourseError, match=words):
+        read_roster(tmp_path / "roster.csv")
+
+
+def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
+    home = tmp_path / "home"
+    for file in (course.root / "zips").iterdir():
+        shutil.unpack_archive(file, home)
+    first, second = home / "01_distances", Workspace(home / "02_linear_scan")
+    (first / LESSON.file).write_text(version("mine"))
+    said = knncourse("submit", cwd=first)
+    assert "36 of 36 points" in said
+    assert "units_question is unanswered" in said
+    handed_in = (first / "01_distances-submission.zip").read_bytes()
+    manifest = json.loads(zipfile.ZipFile(io.BytesIO(handed_in)).read("submission.json"))
+    assert manifest.keys() == {"format", "version", "lesson", "created"}
+
+    misplaced = zipped(
+        {"submission.json": '{"format": 1, "lesson": "03_voting"}', LESSON.file: MODULE}
+    )
+    outcome = take(course, {"a_1_1_x.zip": handed_in, "b_2_2_x.zip": misplaced})
+    assert (placed(course), outcome.times) == ({"1": "mine"}, {"student's clock": 1})
+    assert "made for 03_voting" in outcome.unplaced["b (2)"]
+
+    assert carry_over(second) == [LESSON.file]
+    (first / LESSON.file).write_text(version("improved"))
+    assert carry_over(second) == [LESSON.file]
+    (second.root / LESSON.file).write_text(version("edited here"))
+    (first / LESSON.file).write_text(version("again"))
+    assert carry_over(second) == []
+    assert (second.root / LESSON.file).read_text() == version("edited here")
