@@ -10,6 +10,7 @@ from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.releasing import reweigh
 from tests.browsing import jupyter_page, needs_chromium
 from tests.catalogue import write_solved, write_stubs, wrong
+from tests.classroom import STOCK_EXECUTE
 from tests.classroom.conftest import (
     FULL,
     LESSON,
@@ -24,16 +25,6 @@ from tests.classroom.conftest import (
 from tests.conftest import run_module
 
 WRAPS = wrong("manhattan", "", "return np.abs(np.subtract(a, b)).sum()")
-STOCK = [
-    f"--Autograde.autograde_preprocessors=nbgrader.preprocessors.{name}"
-    for name in (
-        "Execute",
-        "LimitOutput",
-        "SaveAutoGrades",
-        "AssignLatePenalties",
-        "CheckCellMetadata",
-    )
-]
 
 
 @needs_linux
@@ -57,7 +48,7 @@ def test_three_ways_of_grading_agree(course):
 
     grade(course)
     assert marks_then_forget() == expected
-    for flags in ([], STOCK):
+    for flags in ([], STOCK_EXECUTE):
         run_module("nbgrader", "autograde", LESSON.name, "--force", *flags, cwd=course.root)
         assert marks_then_forget() == expected
 

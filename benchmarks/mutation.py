@@ -1,0 +1,91 @@
+"""Mutates each finished exercise with mutmut's operators, and counts what the checks catch.
+
+Every mutant that keeps full marks must be explained in surviving_mutants.toml.
+"""
+
+import ast
+import difflib
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutmut.mutation.file_mutation import create_mutations, deep_replace
+
+from benchmarks import proving
+from knncourse import curriculum, reference
+from knncourse.judge import Exercise
+from knncourse.judge.judging import PUBLIC_SEED
+
+SURVIVORS = Path(__file__).with_name("surviving_mutants.toml")
+VERDICTS = ("same", "right", "missed")
+GOAL = 0.98
+
+
+@dataclass(frozen=True)
+class Mutant:
+    exercise: str
+    change: str
+    """The lines that differ, as `before -> after`."""
+    source: str
+
+    def write_into(self, workspace: Path) -> None:
+        file = curriculum.lesson_of(curriculum.find_exercise(self.exercise)).file
+        mutated = reference.with_function(reference.read(file), self.exercise, self.source)
+        (workspace / file).write_text(mutated, encoding="utf-8")
+
+
+def mutants(exercise: Exercise) -> Iterator[Mutant]:
+    function = ast.parse(
+        reference.solution(curriculum.lesson_of(exercise).file, exercise.name)
+    ).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    # mutmut passes over decorated functions, so the decorators go back on afterwards.
+    decorators = "".join(f"@{ast.unparse(each)}\n" for each in function.decorator_list)
+    function.decorator_list, function.body = [], function.body[1:]
+    original = ast.unparse(function)
+    module, mutations, *_ = create_mutations(exercise.name, original)
+    for mutation in mutations:
+        mutated = deep_replace(module, mutation.original_node, mutation.mutated_node).code
+        lines = list(difflib.ndiff(original.splitlines(), mutated.splitlines()))
+        before, after = (
+            " ".join(line[1:].strip() for line in lines if line[0] == mark) for mark in "-+"
+        )
+        yield Mutant(exercise.name, f"{before} -> {after}", f"{decorators}{mutated}\n")
+
+
+def is_caught(mutant: Mutant) -> bool:
+    exercise = curriculum.find_exercise(mutant.exercise)
+    with proving.running(exercise, mutant.write_into) as runner:
+        return proving.loses_marks(exercise, runner, PUBLIC_SEED)
+
+
+def main() -> None:
+    parser = proving.parser(__doc__)
+    parser.add_argument("--every", type=int, default=1, help="try only every nth mutant")
+    options = parser.parse_args()
+    made = [mutant for each in proving.chosen(options.names) for mutant in mutants(each)]
+    made = made[:: options.every]
+    verdicts = {
+        (exercise, change): group["verdict"]
+        for exercise, groups in tomllib.loads(SURVIVORS.read_text(encoding="utf-8")).items()
+        for group in groups
+        for change in group["changes"]
+        if group["verdict"] in VERDICTS
+    }
+    counts: Counter[str] = Counter()
+    for mutant, caught in zip(made, proving.on_all_cores(is_caught, made), strict=True):
+        verdict = "caught" if caught else verdicts.get((mutant.exercise, mutant.change), "unread")
+        counts[verdict] += 1
+        if verdict == "unread":
+            print(f"unread survivor in {mutant.exercise}: {mutant.change}")
+    rate = counts["caught"] / (counts["caught"] + counts["missed"] + counts["unread"])
+    print(f"{len(made)} mutants: {dict(counts)}.")
+    print(f"Caught {rate:.1%} of those that break the docstring.")
+    sys.exit(bool(counts["unread"]) or rate < GOAL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""What the mutation run and the seed run share: does a version of an exercise lose marks?"""
+
+import argparse
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from knncourse import curriculum
+from knncourse.judge import Exercise
+from knncourse.judge.runner import Runner, Target
+from knncourse.judge.trial import Trial
+from tests.catalogue import write_solved
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("names", nargs="*", help="exercises or lessons; all if left out")
+    return made
+
+
+def chosen(names: Sequence[str]) -> list[Exercise]:
+    return [exercise for name in names or [None] for exercise in curriculum.select(name)]
+
+
+def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Outcome]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(work, jobs))
+
+
+@contextmanager
+def running(exercise: Exercise, change: Callable[[Path], object]) -> Iterator[Runner]:
+    """The finished library with one change."""
+    with tempfile.TemporaryDirectory() as scratch:
+        knnlib = write_solved(Path(scratch).resolve())
+        change(knnlib.parent)
+        module = curriculum.lesson_of(exercise).module
+        with Runner(Target(knnlib, module, exercise, {}, confined=False)) as runner:
+            yield runner
+
+
+def loses_marks(exercise: Exercise, runner: Runner, seed: str) -> bool:
+    return any(map(Trial(exercise, runner, seed).first_fault, exercise.parts))
