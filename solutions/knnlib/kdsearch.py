@@ -46,7 +46,7 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
     """Return (distance, index) for the point in the tree that is nearest to the target.
 
     Among equally near points, any is right. Skip the branches that cannot hold a nearer point:
-    of 2,000 points in the plane, visit at most 300.
+    of about 2,000 points in the plane, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> nearest(root, [5, 11])
@@ -80,7 +80,7 @@ def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.n
     k: from 1 to the number of points in the tree.
 
     Both results have shape (k,). Among equally near points, any choice is right. Skip the
-    branches that cannot matter: of 2,000 points in the plane, with k = 3, visit at most 300.
+    branches that cannot matter: of about 2,000 points in the plane, with k = 3, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> k_nearest(root, [5, 4], k=2)
@@ -116,7 +116,7 @@ def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) ->
     radius: 0 or more. A point at exactly this distance is included.
 
     The indices may be in any order, and there may be none. Skip the branches that the ball does
-    not reach: of 2,000 points in the plane, with a handful in the ball, visit at most 300.
+    not reach: of about 2,000 points in the plane, with a handful in the ball, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> sorted(within_radius(root, [5, 4], radius=4))

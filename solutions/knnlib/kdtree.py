@@ -20,7 +20,7 @@ class Node:
     is smaller. One that is equal may be on either side. A missing child is None.
     """
 
-    point: np.ndarray
+    point: np.ndarray  # Shape (d,).
     index: int  # Which row of the original points this is.
     axis: int  # Which coordinate the cut compares: 0 for x, 1 for y, and so on.
     left: Node | None = None
@@ -62,7 +62,7 @@ def build_tree(points: ArrayLike) -> Node | None:
     points: shape (n, d). The same point may occur many times.
 
     Each row gets exactly one Node, in which
-      - point is that row, as an array of floats, and index is its number;
+      - point is that row, and index is its number;
       - axis is depth % d, where the root is at depth 0;
       - left and right hold the two sides of a median split on that axis, so their sizes differ
         by at most 1.

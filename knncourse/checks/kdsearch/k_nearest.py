@@ -1,0 +1,161 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.inputs import cloud, examples
+from knncourse.checks.kdsearch import traps
+from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
+from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
+from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
+from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.traps import in_disguise
+from knncourse.checks.neighbours import require_neighbours_of_one
+from knncourse.checks.trees import (
+    BOOK_POINTS,
+    DOCSTRING_POINTS,
+    fewer_nodes,
+    plant,
+    replay_on_tree,
+    rounder_apart,
+)
+from knncourse.judge import Case, Exercise, Part
+from knncourse.judge.shrinking import smaller
+from knncourse.worker.harnesses import trees
+
+CASES = Cases(pose=lambda search, k, p: {"k": k}, ks=(1, 2, 3))
+EXAMPLES = (
+    plant(DOCSTRING_POINTS) | {"target": [5, 4], "k": 2},
+    plant(BOOK_POINTS) | {"target": [3, 4.5], "k": 3},
+)
+# The root's plane is exactly as far away as the farthest point on the way down.
+IN_LINE = plant([[0, 0], [-4, 0], [5, 0]]) | {"target": np.array([4.0, 0.0]), "k": 3}
+# Two points are held by the time the root's plane is tested. It is beyond one and not the other.
+SECOND_IS_ACROSS = plant([[0, 30], [-20, 25], [3, 1], [-1, 0], [-21, 40], [9, -9], [9, 12]]) | {
+    "target": np.array([3.0, 0.0]),
+    "k": 2,
+}
+
+
+def require_k_nearest(case: Case, answer: Any) -> None:
+    require_neighbours_of_one(answer, case["points"], case["target"], case["k"], case.get("p", 2))
+
+
+def large_k(rng: Generator) -> Iterator[Case]:
+    yield from (SECOND_IS_ACROSS, IN_LINE)
+    for n in (7, 31):
+        tree = plant(cloud(rng, n, 2))
+        for k in (n, n - 1, n // 2):
+            yield tree | {"target": cloud(rng, 2), "k": k}
+
+
+def is_out_of_order(probe: Probe) -> bool:
+    table, k = distances_in(probe.evidence.case), probe.evidence.case["k"]
+    found = table[probe.failure.returned]
+    is_right_set = len(found) == k and np.allclose(np.sort(found), np.sort(table)[:k], atol=0)
+    is_sorted = bool(np.all(np.diff(found) >= 0))
+    return probe.is_wrong and is_right_set and not is_sorted and gives(probe.failure, table)
+
+
+def keeps_too_many(probe: Probe) -> bool:
+    return probe.is_wrong and len(probe.failure.returned) > probe.evidence.case["k"]
+
+
+def drops_the_nearest(probe: Probe) -> bool:
+    outcome = probe.run(at_place(traps.LURE, 6) | {"k": 2})
+    measured = [traps.LURE["rows"][place - 1] for place in outcome.visited]
+    nearest = min(measured, key=distances_in(outcome.case).__getitem__)
+    is_full = len(outcome.returned) == 2
+    return probe.is_wrong and is_full and nearest not in outcome.returned
+
+
+def prunes_too_early(probe: Probe) -> bool:
+    everything = probe.evidence.case | {"k": len(probe.evidence.case["points"])}
+    return probe.has_skipped and 0 < len(probe.run(everything).visited) < everything["k"]
+
+
+def prunes_on_the_best(probe: Probe) -> bool:
+    outcome = probe.run(SECOND_IS_ACROSS)
+    return probe.has_skipped and bool(outcome.visited) and 2 not in outcome.visited
+
+
+EXERCISE = Exercise(
+    name="k_nearest",
+    verify=judged_by(require_k_nearest),
+    harness=trees.search,
+    replay=replay_on_tree("k_nearest"),
+    parts=(
+        Part("the worked examples", 1, examples(*EXAMPLES)),
+        Part("neighbours on the way down", 2, CASES.on_the_way_down, gate=True),
+        Part("neighbours across a plane, at several scales", 2, CASES.across_planes),
+        Part("k up to the number of points", 2, in_disguise(large_k)),
+        Part("nodes with a missing child", 1, in_disguise(CASES.missing_children)),
+        Part("ties and points on a plane", 1, in_disguise(CASES.ties)),
+        Part("other dimensions", 1, in_disguise(CASES.other_dimensions)),
+        Part("other values of p", 1, in_disguise(CASES.other_p)),
+        Part("targets of any type, left unchanged", 1, CASES.typed_targets, unchanged=True),
+        Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
+    ),
+    mistakes=(
+        mistake(
+            "the distances are still negated",
+            "They went into the heap with a minus sign. Take it off again before you return them.",
+            CASES,
+            lambda probe: gives_only(probe, -distances_in(probe.evidence.case)),
+        ),
+        mistake(
+            "the neighbours are not in order",
+            "A heap promises only its first entry. Sort what you hold, nearest first, at the end.",
+            CASES,
+            is_out_of_order,
+        ),
+        mistake(
+            "more than k are kept",
+            "Whenever you hold more than k, drop the farthest.",
+            CASES,
+            keeps_too_many,
+        ),
+        mistake(
+            "the nearest is dropped, not the farthest",
+            "`heapq` keeps its smallest entry in front, and that is the one that `heappop` "
+            "removes. Store `-distance`, so that the one in front is the farthest.",
+            CASES,
+            drops_the_nearest,
+        ),
+        *distance_mistakes(CASES),
+        *search_mistakes(CASES, "the k-th best distance so far"),
+        mistake(
+            "prunes on the best, not on the k-th best",
+            "A point across the plane need not beat the nearest that you hold, only the farthest. "
+            "The ball's radius is the k-th best distance.",
+            CASES,
+            prunes_on_the_best,
+        ),
+        mistake(
+            "prunes before k points are held",
+            "Until you hold k points, any point at all is welcome, however far away. The ball's "
+            "radius is `np.inf` until then.",
+            CASES,
+            prunes_too_early,
+        ),
+    ),
+    simplify=(smaller("k"), fewer_nodes(lambda case: case["k"]), rounder_apart("points", "target")),
+    draw=draw,
+    hints=(
+        "Start from your `nearest`. If you hold the k best so far, which of them must a new point "
+        "beat? What if you hold fewer than k?",
+        "Keep a list of `(distance, index)` pairs. After adding one, sort it and cut it to k. (A "
+        "heap of `(-distance, index)` does the same with less work.) The ball reaches to the "
+        "farthest pair.",
+        "After `search(near)`, let the radius be the largest distance held if you hold k, and "
+        "`np.inf` if you hold fewer. Search the far side if `abs(gap) < radius`. At the end, sort "
+        "the pairs and part them into distances and indices.",
+    ),
+    explanation=(
+        "This is `nearest` with a different memory. Each point is pushed on to the heap, and if "
+        "that makes k + 1, the farthest is popped; `heapq` pops the smallest, hence the minus "
+        "signs. The second item of each entry is an index, so equal distances can still be "
+        "compared. The ball reaches to the farthest point held, and is endless until k are."
+    ),
+)

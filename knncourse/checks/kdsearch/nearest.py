@@ -1,0 +1,80 @@
+from typing import Any
+
+from knncourse.checks.answers import as_floats, as_indices, as_tuple
+from knncourse.checks.arithmetic import distance_tolerance
+from knncourse.checks.inputs import examples
+from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
+from knncourse.checks.kdsearch.distances_returned import distance_mistakes
+from knncourse.checks.kdsearch.mistakes import search_mistakes
+from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.traps import in_disguise
+from knncourse.checks.trees import (
+    BOOK_POINTS,
+    DOCSTRING_POINTS,
+    fewer_nodes,
+    plant,
+    replay_on_tree,
+    rounder_apart,
+)
+from knncourse.judge import Case, Exercise, Part, Wrong
+from knncourse.judge.showing import show
+from knncourse.worker.harnesses import trees
+
+CASES = Cases(pose=lambda search, k, p: {}, ks=(1,))
+EXAMPLES = (
+    plant(DOCSTRING_POINTS) | {"target": [5, 11]},
+    plant(BOOK_POINTS) | {"target": [3, 4.5]},
+)
+
+
+def require_nearest(case: Case, answer: Any) -> None:
+    table, tolerance = distances_in(case), distance_tolerance(case["points"], case["target"])
+    due = (table.min(), table.argmin())
+    distance, index = as_tuple(answer, "distance", "index", due=due)
+    distance = float(as_floats(distance, (), "The distance", due))
+    index = int(as_indices(index, (), len(table), "The index", due))
+    found = f"Point {index} is at distance {show(table[index])}"
+    if not abs(distance - table[index]) <= tolerance:
+        raise Wrong(f"{found}, but the distance returned with it is {show(distance)}.", due)
+    if table[index] > table.min() + tolerance:
+        raise Wrong(f"{found}, but point {due[1]} is nearer, at {show(due[0])}.", due)
+
+
+EXERCISE = Exercise(
+    name="nearest",
+    verify=judged_by(require_nearest),
+    harness=trees.search,
+    replay=replay_on_tree("nearest"),
+    parts=(
+        Part("the worked examples", 1, examples(*EXAMPLES)),
+        Part("a neighbour on the way down", 2, CASES.on_the_way_down, gate=True),
+        Part("a neighbour across a plane, at several scales", 2, CASES.across_planes),
+        Part("nodes with a missing child", 1, in_disguise(CASES.missing_children)),
+        Part("ties and points on a plane", 1, in_disguise(CASES.ties)),
+        Part("other dimensions", 1, in_disguise(CASES.other_dimensions)),
+        Part("other values of p", 1, in_disguise(CASES.other_p)),
+        Part("targets of any type, left unchanged", 1, CASES.typed_targets, unchanged=True),
+        Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
+    ),
+    mistakes=(*distance_mistakes(CASES), *search_mistakes(CASES, "the best distance so far")),
+    simplify=(fewer_nodes(), rounder_apart("points", "target")),
+    draw=draw,
+    hints=(
+        "First write a search that visits every node and keeps the best, going to the target's "
+        "side first. Then ask: how near could a point on the other side possibly be?",
+        "Write an inner `search(node)` that returns at once for `None`, and keep the best "
+        "distance and index outside it, as `nonlocal`. Let `gap = target[node.axis] - "
+        "node.point[node.axis]`. Its sign says which child is near, and its size is the distance "
+        "to the plane.",
+        "In `search`: measure `node.point` with `minkowski` and keep it if it is the best; call "
+        "`search(near)`; then, only if `abs(gap)` is less than the best distance as it is now, "
+        "call `search(far)`.",
+    ),
+    explanation=(
+        "The calls on `near` are the book's descent, and the returns from them are its climb. "
+        "The plane is tested after the near side, when the ball is as small as it is going to "
+        "get. Every point on the far side differs from the target by at least `abs(gap)` in one "
+        "coordinate, so it is at least that far away, whatever p is. A missing child needs no "
+        "case of its own: `search(None)` returns, and the far side is still considered."
+    ),
+)

@@ -1,0 +1,264 @@
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_indices, as_tuple
+from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
+from knncourse.checks.kdtree.ties import tie_mistakes
+from knncourse.checks.trees import rounder_apart
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge.showing import show
+
+if TYPE_CHECKING:
+    from knncourse.figures.picture import Picture
+
+EXAMPLE = {"points": [[0, 9], [5, 5], [2, 7], [8, 1]], "indices": [0, 2, 3], "axis": 1}
+
+Split = tuple[list[int], int, list[int]]
+
+
+def read(case: Case, value: Any) -> Split:
+    n = len(case["points"])
+    left, median, right = as_tuple(value, "left_indices", "median_index", "right_indices")
+
+    def side(rows: Any, what: str) -> list[int]:
+        if not isinstance(rows, list | tuple | np.ndarray):
+            raise Wrong(f"{what} should be a list or an array, even with one index or none.")
+        return list(as_indices(rows, (len(rows),), n, what).tolist())
+
+    middle = int(as_indices(median, (), n, "`median_index`"))
+    return side(left, "`left_indices`"), middle, side(right, "`right_indices`")
+
+
+def verify(case: Case, value: Any) -> None:
+    left, median, right = read(case, value)
+    asked, found = np.asarray(case["indices"]).tolist(), Counter([*left, median, *right])
+    for row, times in found.items():
+        if row not in asked:
+            raise Wrong(f"Row {row} is in the result, but it is not one of `indices`.")
+        if times > 1:
+            raise Wrong(f"Row {row} is in the result {times} times.")
+    for row in asked:
+        if row not in found:
+            raise Wrong(f"Row {row} is one of `indices`, but it is nowhere in the result.")
+    values = np.asarray(case["points"], dtype=float)[:, case["axis"]]
+    for side, rows, sign in (("left", left, 1), ("right", right, -1)):
+        for row in rows:
+            if sign * values[row] > sign * values[median]:
+                raise Wrong(
+                    f"Row {row} is on the {side}, but on axis {case['axis']} it has "
+                    f"{show(values[row])}, and the median, row {median}, {show(values[median])}."
+                )
+    if abs(len(left) - len(right)) > 1:
+        raise Wrong(
+            f"The sides have sizes {len(left)} and {len(right)}. They may differ by at most 1."
+        )
+
+
+def all_rows(rng: Generator) -> Iterator[Case]:
+    for n, scale in product((3, 4, 1, 2, 7, 10, 41), SCALES):
+        yield {"points": cloud(rng, n, 2, scale=scale), "indices": np.arange(n), "axis": 0}
+
+
+def each_axis(rng: Generator) -> Iterator[Case]:
+    for n, d in product((3, 6, 25), (2, 1, 3, 5)):
+        for axis in range(d):
+            yield {"points": cloud(rng, n, d), "indices": np.arange(n), "axis": axis}
+
+
+def some_rows(rng: Generator) -> Iterator[Case]:
+    for (n, size), axis in product(((5, 3), (6, 4), (4, 1), (4, 2), (9, 9), (60, 30)), (0, 1)):
+        yield {"points": cloud(rng, n, 2), "indices": rng.permutation(n)[:size], "axis": axis}
+
+
+def tied_rows(rng: Generator) -> Iterator[Case]:
+    for n, side, axis in product((2, 3, 4, 7, 30), (1, 2, 3), (0, 1)):
+        yield {"points": grid(rng, n, 2, side=side), "indices": rng.permutation(n), "axis": axis}
+
+
+def typed_rows(rng: Generator) -> Iterator[Case]:
+    for (points,) in other_types(rng, (8, 2)):
+        # Equal coordinates have a part of their own.
+        _, distinct = np.unique(np.asarray(points)[:, 0], return_index=True)
+        yield {"points": points, "indices": np.sort(distinct).tolist(), "axis": 0}
+
+
+def drop_a_row(case: Case) -> Iterator[Case]:
+    indices = np.asarray(case["indices"])
+    for row in range(len(case["points"])):
+        if len(kept := indices[indices != row]):
+            points, kept = np.delete(case["points"], row, axis=0), kept - (kept > row)
+            yield case | {
+                name: new.tolist() if isinstance(case[name], list) else new
+                for name, new in (("points", points), ("indices", kept))
+            }
+
+
+def draw(case: Case, value: Any) -> Picture | None:
+    from knncourse.figures.kdtree import split_of
+
+    with suppress(Wrong):
+        if np.shape(case["points"])[1] == 2 and len(case["points"]) <= 31:
+            return split_of(case["points"], case["axis"], *read(case, value))
+    return None
+
+
+def rows_in(case: Case, value: Any) -> list[int]:
+    left, median, right = read(case, value)
+    return [*left, median, *right]
+
+
+def accepts(case: Case, value: Any) -> bool:
+    try:
+        verify(case, value)
+    except Wrong:
+        return False
+    return True
+
+
+def gives_positions(evidence: Evidence) -> bool:
+    def looked_up(case: Case, value: Any) -> list[np.ndarray]:
+        return [np.asarray(case["indices"])[np.asarray(part, dtype=int)] for part in value]
+
+    return all(accepts(case, looked_up(case, reply.value)) for case, reply in evidence.samples)
+
+
+def is_right_for(evidence: Evidence, **changes: Any) -> bool:
+    """Whether every answer would be right if these arguments, made from its case, were given."""
+    return all(
+        accepts(case | {name: make(case) for name, make in changes.items()}, reply.value)
+        for case, reply in evidence.samples
+    )
+
+
+def leaves_the_order(evidence: Evidence) -> bool:
+    return all(
+        rows_in(case, reply.value) in (list(case["indices"]), sorted(case["indices"]))
+        for case, reply in evidence.samples
+    )
+
+
+def keeps_the_median(evidence: Evidence) -> bool:
+    splits = [read(case, reply.value) for case, reply in evidence.samples]
+    return all(median in left + right for left, median, right in splits)
+
+
+def is_off_centre(evidence: Evidence) -> bool:
+    left, median, right = read(evidence.case, evidence.value)
+    values = np.asarray(evidence.case["points"], dtype=float)[:, evidence.case["axis"]]
+    is_complete = sorted([*left, median, *right]) == sorted(evidence.case["indices"])
+    return (
+        is_complete and all(values[left] < values[median]) and all(values[right] > values[median])
+    )
+
+
+def needs_an_odd_number(evidence: Evidence) -> bool:
+    def passes(*values: float) -> bool:
+        points = np.column_stack([values, values])
+        return evidence.passes({"points": points, "indices": np.arange(len(values)), "axis": 0})
+
+    # With twins in the middle, their mean is a coordinate too, so the look-up no longer fails.
+    twins = {"points": np.ones((2, 2)), "indices": np.arange(2), "axis": 0}
+    is_even = len(evidence.case["indices"]) % 2 == 0
+    fails_at_even = evidence.kind == "error" and is_even and not passes(1, 2, 4, 9)
+    return fails_at_even and passes(1, 2, 9) and not evidence.run(twins).problem
+
+
+EXERCISE = Exercise(
+    name="median_split",
+    verify=verify,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("all the rows, on axis 0", 2, all_rows, gate=True),
+        Part("other axes", 1, each_axis),
+        Part("some of the rows, in any order", 2, some_rows),
+        Part("equal coordinates", 2, tied_rows),
+        Part("lists and integer arrays", 1, typed_rows),
+        Part("inputs left unchanged", 1, some_rows, unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "points in place of indices",
+            "These are coordinates. Return row numbers, taken from `indices`, so that each point "
+            "can still be traced to its label.",
+            lambda evidence: np.shape(evidence.value[1]) == np.shape(evidence.case["points"])[1:],
+        ),
+        Mistake(
+            "positions in place of indices",
+            "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
+            "back into rows of `points` with `indices[order]`.",
+            lambda evidence: evidence.kind == "wrong" and gives_positions(evidence),
+        ),
+        Mistake(
+            "every point is split",
+            "Only the rows in `indices` take part. Their coordinates are `points[indices, axis]`.",
+            lambda evidence: (
+                evidence.kind == "wrong"
+                and is_right_for(evidence, indices=lambda case: range(len(case["points"])))
+            ),
+        ),
+        Mistake(
+            "the axis is ignored",
+            "This is a right split on axis 0. Compare the coordinate that `axis` names.",
+            lambda evidence: evidence.kind == "wrong" and is_right_for(evidence, axis=lambda _: 0),
+        ),
+        Mistake(
+            "left and right are swapped",
+            "The smaller coordinates go on the left, and the left comes first.",
+            lambda evidence: (
+                evidence.kind == "wrong"
+                and all(accepts(case, reply.value[::-1]) for case, reply in evidence.samples)
+            ),
+        ),
+        Mistake(
+            "the indices are not sorted with their points",
+            "The indices are cut in the middle without being put in the order of their points. "
+            "Sorting the coordinates does not move them: use `np.argsort`, and apply that order "
+            "to `indices`.",
+            lambda evidence: evidence.kind == "wrong" and leaves_the_order(evidence),
+        ),
+        Mistake(
+            "the median is on a side too",
+            "The median stays in the node, so it belongs to neither side. If it is at position "
+            "`middle`, the sides are `[:middle]` and `[middle + 1:]`.",
+            keeps_the_median,
+        ),
+        *tie_mistakes(lambda evidence: rows_in(evidence.case, evidence.value)),
+        Mistake(
+            "the median is an average",
+            "Of an even number of values, `np.median` gives the mean of the middle two, which "
+            "is no point's coordinate. Take one of those two points, by its position in order.",
+            needs_an_odd_number,
+        ),
+        Mistake(
+            "the cut is not in the middle",
+            "The order is right, but the sides are uneven. Of m indices in order, the median is "
+            "at position `m // 2`, counting from 0.",
+            lambda evidence: evidence.kind == "wrong" and is_off_centre(evidence),
+        ),
+    ),
+    simplify=(drop_a_row, rounder_apart("points")),
+    draw=draw,
+    hints=(
+        "If the indices were lined up by their points' coordinate on this axis, where in the "
+        "line would the median be? What would lie before it, and after it?",
+        "With both as arrays, `points[indices, axis]` holds the coordinates that matter, and "
+        "`np.argsort` of that gives their order. Those are positions in `indices`, not rows.",
+        "Let `ordered = indices[order]` and `middle = len(ordered) // 2`. Return the slice before "
+        "`middle`, the entry at it, and the slice after it.",
+    ),
+    explanation=(
+        "The points never move: only their indices are sorted, so each stays tied to its row and "
+        "its label. The cut is made by position, not by comparing with the median's value, so "
+        "the sides are even however many coordinates are equal. `len // 2` picks the upper of two "
+        "middle points, as the book's example does. A full sort is more than is needed: "
+        "`np.argpartition` would do, in time proportional to the number of indices."
+    ),
+)

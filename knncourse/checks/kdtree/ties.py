@@ -1,0 +1,38 @@
+"""The two mistakes that only equal coordinates bring out, in a split or in a whole tree."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from knncourse.judge import Evidence, Mistake
+
+
+def tie_mistakes(rows_in_answer: Callable[[Evidence], list[int]]) -> tuple[Mistake, Mistake]:
+    def repeats_a_row(evidence: Evidence) -> bool:
+        rows = rows_in_answer(evidence)
+        asked = evidence.case.get("indices", range(len(evidence.case["points"])))
+        is_mixed_up = len(rows) == len(asked) and set(rows) != set(asked)
+        return is_mixed_up and _is_right_without_ties(evidence)
+
+    return (
+        Mistake(
+            "an index is found by value",
+            "Looking a point up by its coordinates, with `list.index` or `np.where`, finds the "
+            "first of its twins every time. Sort the indices themselves, and no look-up is needed.",
+            repeats_a_row,
+        ),
+        Mistake(
+            "split by value, not by position",
+            "The same points are handled rightly once no two coordinates are equal. Comparing "
+            "with the median's value sends all its equals to one side, or to neither. Put the "
+            "indices in order and cut that list in the middle: equals may then fall on both sides.",
+            _is_right_without_ties,
+        ),
+    )
+
+
+def _is_right_without_ties(evidence: Evidence) -> bool:
+    points = evidence.case["points"]
+    ranks = np.argsort(np.argsort(points, axis=0, kind="stable"), axis=0).astype(points.dtype)
+    has_ties = any(len(set(column)) < len(column) for column in points.T.tolist())
+    return has_ties and evidence.passes(evidence.case | {"points": ranks})
