@@ -1,6 +1,10 @@
 """Mutates each finished exercise with mutmut's operators, and counts what the checks catch.
 
-Every mutant that keeps full marks must be explained in surviving_mutants.toml.
+Every mutant that keeps full marks must be listed in surviving_mutants/, with a reason and a verdict:
+
+    same    it returns the same answers as the finished exercise
+    right   it returns or does something else, which the docstring allows
+    missed  it breaks the docstring, and the check does not notice
 """
 
 import ast
@@ -19,7 +23,7 @@ from knncourse import curriculum, reference
 from knncourse.judge import Exercise
 from knncourse.judge.judging import PUBLIC_SEED
 
-SURVIVORS = Path(__file__).with_name("surviving_mutants.toml")
+SURVIVORS = Path(__file__).with_name("surviving_mutants")
 VERDICTS = ("same", "right", "missed")
 GOAL = 0.98
 
@@ -28,7 +32,7 @@ GOAL = 0.98
 class Mutant:
     exercise: str
     change: str
-    """The lines that differ, as `before -> after`."""
+    """The lines that the mutant has and the original lacks."""
     source: str
 
     def write_into(self, workspace: Path) -> None:
@@ -49,11 +53,9 @@ def mutants(exercise: Exercise) -> Iterator[Mutant]:
     module, mutations, *_ = create_mutations(exercise.name, original)
     for mutation in mutations:
         mutated = deep_replace(module, mutation.original_node, mutation.mutated_node).code
-        lines = list(difflib.ndiff(original.splitlines(), mutated.splitlines()))
-        before, after = (
-            " ".join(line[1:].strip() for line in lines if line[0] == mark) for mark in "-+"
-        )
-        yield Mutant(exercise.name, f"{before} -> {after}", f"{decorators}{mutated}\n")
+        lines = difflib.ndiff(original.splitlines(), mutated.splitlines())
+        change = " ".join(line[1:].strip() for line in lines if line[0] == "+")
+        yield Mutant(exercise.name, change, f"{decorators}{mutated}\n")
 
 
 def is_caught(mutant: Mutant) -> bool:
@@ -70,7 +72,8 @@ def main() -> None:
     made = made[:: options.every]
     verdicts = {
         (exercise, change): group["verdict"]
-        for exercise, groups in tomllib.loads(SURVIVORS.read_text(encoding="utf-8")).items()
+        for file in SURVIVORS.glob("*.toml")
+        for exercise, groups in tomllib.loads(file.read_text(encoding="utf-8")).items()
         for group in groups
         for change in group["changes"]
         if group["verdict"] in VERDICTS
