@@ -140,8 +140,10 @@ def test_the_shown_call_is_small_and_repeats_the_failure(solved):
         lambda source: codecs.BOM_UTF8 + source,
         lambda source: "# 欧氏距离\n".encode() + source,
         lambda source: source.replace(b"    ", b"\t"),
+        lambda source: "# -*- coding: gbk -*-\n# 欧氏距离\n".encode("gbk") + source,
+        lambda source: source + "# 欧氏距离\n".encode("gbk"),
     ],
-    ids=["crlf", "bom", "chinese", "tabs"],
+    ids=["crlf", "bom", "chinese", "tabs", "declared gbk", "gbk"],
 )
 def test_files_as_people_save_them(solved, save):
     edit(solved, save)

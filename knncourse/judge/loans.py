@@ -4,8 +4,7 @@ import ast
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from knncourse import reference
@@ -19,10 +18,8 @@ Mentions = dict[str, set[str]]
 def mentions_in(folder: Path) -> Mentions:
     found: Mentions = defaultdict(set)
     for file in reference.modules_in(folder):
-        unreadable = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
-        with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
-            for name, mentioned in _definitions(ast.parse(file.read_bytes())):
-                found[name] |= mentioned
+        for name, mentioned in _definitions_in(file.read_bytes()):
+            found[name] |= mentioned
     return found
 
 
@@ -48,6 +45,16 @@ def loan(lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
 @cache
 def _course_mentions() -> Mentions:
     return mentions_in(reference.SOLUTIONS / "knnlib")
+
+
+@lru_cache(maxsize=64)
+def _definitions_in(source: bytes) -> list[tuple[str, set[str]]]:
+    """Cached, because the given modules are the same in every submission."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(_definitions(ast.parse(source)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
 
 
 def _definitions(module: ast.Module) -> Iterator[tuple[str, set[str]]]:

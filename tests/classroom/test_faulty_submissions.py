@@ -7,12 +7,14 @@ import uuid
 import psutil
 import pytest
 
-from knncourse import reference
+from knncourse import curriculum, reference
 from knncourse.classroom import commands
 from knncourse.classroom.grading import assessing, sandbox
 from knncourse.classroom.grading.submission import Submission
 from knncourse.classroom.standing import Status
 from knncourse.errors import CourseError
+from knncourse.feedback.text import message
+from knncourse.judge.judging import Judge
 from tests.catalogue import right, write_stubs, wrong
 from tests.classroom.conftest import (
     FULL,
@@ -173,3 +175,11 @@ def test_grading_stops_where_it_cannot_confine(course, monkeypatch):
     with pytest.raises(CourseError, match=r"needs Linux(.|\n)*--no-sandbox"):
         commands.grade(course, [LESSON], confined=True)
     assert not (course.root / "autograded").exists()
+
+
+@needs_linux
+@pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+def test_confinement_lets_every_lesson_run(lesson):
+    judge = Judge(reference.SOLUTIONS / "knnlib", seed="a class", confined=True)
+    result = judge.check(lesson.exercises[-1])
+    assert result.passed, message(result)
