@@ -72,19 +72,22 @@ def regions(
 def cells(index: Any, ks: Sequence[int]) -> Picture:
     """For each k, the plane divided by which points are the k nearest."""
     x, y, queries = _grid(index.points, side=200, margin=0.3)
-    distances, nearest = index.query(queries, max(ks))
-    is_clear = distances[:, 0] > 0.2 * np.ptp(index.points)  # A name here covers no point.
+    distances, nearest = index.query(queries, max(ks) + 1)
+    to_frame = np.minimum(queries - queries[0], queries[-1] - queries).min(axis=1)
     letters = np.array([chr(ord("A") + number) for number in range(len(index.points))])
     figure, panels = canvas(len(ks), size=(7.0, 3.9), sharey=True)
     for axes, k in zip(panels, ks, strict=True):
         groups, owners = np.unique(np.sort(nearest[:, :k]), axis=0, return_inverse=True)
+        # A cell's name goes where it is farthest from the frame, the points and the borders.
+        room = np.min([to_frame, distances[:, 0], distances[:, k] - distances[:, k - 1]], axis=0)
         for number, group in enumerate(groups):
             inside = owners.reshape(x.shape) == number
             tint = np.mean([to_rgb(COLOURS[member]) for member in group], axis=0)
             axes.contourf(x, y, inside * 1.0, [0.5, 1.5], colors=[tint], alpha=0.25)
             axes.contour(x, y, inside * 1.0, [0.5], colors=GREY, linewidths=0.8)
             if k > 1:
-                _name_cell(axes, "".join(letters[group]), queries[inside.ravel() & is_clear])
+                place = queries[(room * inside.ravel()).argmax()]
+                axes.text(*place, "".join(letters[group]), ha="center", va="center", style="italic")
         axes.scatter(*index.points.T, color=INK, s=20, zorder=3)
         for letter, point in zip(letters, index.points, strict=True):
             axes.annotate(letter, point, (4, 4), textcoords="offset points", weight="bold")
@@ -147,12 +150,6 @@ def _voters(
         axes.plot([x, there[0]], [y, there[1]], color=INK, lw=0.8, zorder=1)
     scatter_classes(axes, points, labels, name, s=44)
     mark_query(axes, query)
-
-
-def _name_cell(axes: Axes, name: str, places: np.ndarray) -> None:
-    if len(places):
-        x, y = places[np.abs(places - places.mean(axis=0)).sum(axis=1).argmin()]
-        axes.text(x, y, name, ha="center", va="center", style="italic")
 
 
 def _grid(
