@@ -1,8 +1,9 @@
 """Given: your functions, dressed as scikit-learn estimators.
 
-scikit-learn supplies only the manners (`get_params`, `score`) that `Pipeline`, `cross_val_score`
-and `GridSearchCV` expect. The searching and the voting are yours. As is its custom, X is a table
-of points, y holds their labels or values, and what `fit` learns has a name that ends in `_`.
+scikit-learn supplies only the manners (`get_params`, `score`) that `Pipeline`,
+`cross_val_score` and `GridSearchCV` expect. The searching and the voting are
+yours. As is its custom, X is a table of points, y holds their labels or
+values, and what `fit` learns has a name that ends in `_`.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knnlib.scan import LinearScan
 from knnlib.validation import as_points, as_queries, check_k, check_p
-from knnlib.voting import Index, classify, distance_weights, regress, vote_shares
+from knnlib.voting import (
+    Index,
+    classify,
+    distance_weights,
+    regress,
+    vote_shares,
+)
 
 
 class _KNN(BaseEstimator):
@@ -26,27 +33,32 @@ class _KNN(BaseEstimator):
         weighted: bool = False,
         make_index: Callable[[np.ndarray, float], Index] = LinearScan,
     ) -> None:
-        self.k, self.p, self.weighted, self.make_index = k, p, weighted, make_index
+        self.k, self.p, self.weighted = k, p, weighted
+        self.make_index = make_index
 
     def _build_index(self, X: ArrayLike, points: np.ndarray) -> None:
         check_k(self.k, len(points))
         check_p(self.p)
         if not isinstance(self.weighted, bool | np.bool_):
-            raise ValueError(f"weighted must be True or False, not {self.weighted!r}")
+            raise ValueError(
+                f"weighted must be True or False, not {self.weighted!r}"
+            )
         self.index_ = self.make_index(points, self.p)
-        validate_data(self, X, skip_check_array=True)  # Notes the columns' number and names.
+        # This notes how many columns there are, and any names that they have.
+        validate_data(self, X, skip_check_array=True)
 
     def _as_queries(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, msg="this %(name)s has no points yet: call fit before predicting")
+        check_is_fitted(self, msg="%(name)s: call fit before predicting")
         queries = as_queries(as_points(X, "queries"), self.n_features_in_)
         validate_data(self, X, skip_check_array=True, reset=False)
         return queries
 
 
 class KNNClassifier(ClassifierMixin, _KNN):
-    """Predicts the label that wins the vote of the k nearest points. `score` is the accuracy.
+    """Predicts by a vote of the k nearest points. `score` is the accuracy.
 
-    >>> KNNClassifier(k=3).fit([[0], [1], [2], [9]], [7, 7, 2, 2]).predict([[0.5], [8]])
+    >>> model = KNNClassifier(k=3).fit([[0], [1], [2], [9]], [7, 7, 2, 2])
+    >>> model.predict([[0.5], [8]])
     array([7, 2])
     """
 
@@ -60,53 +72,72 @@ class KNNClassifier(ClassifierMixin, _KNN):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         queries = self._as_queries(X)
-        codes = classify(self.index_, self.codes_, queries, self.k, self.weighted)
+        codes = classify(
+            self.index_, self.codes_, queries, self.k, self.weighted
+        )
         return self.classes_[np.asarray(codes, dtype=int)]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Return the shares of the vote: a row for each query, a column for each of `classes_`."""
+        """Return each query's shares of the vote, in `classes_` order."""
         queries = self._as_queries(X)
         distances, indices = self.index_.query(queries, self.k)
         weights = distance_weights(distances) if self.weighted else None
-        return vote_shares(self.codes_[indices], np.arange(len(self.classes_)), weights)
+        return vote_shares(
+            self.codes_[indices], np.arange(len(self.classes_)), weights
+        )
 
 
 class KNNRegressor(RegressorMixin, _KNN):
-    """Predicts the mean value of the k nearest points. `score` is R squared.
+    """Predicts the mean of the k nearest points. `score` is R squared.
 
-    >>> KNNRegressor(k=2).fit([[0], [1], [9]], [10, 20, 90]).predict([[0.5], [8]])
+    >>> model = KNNRegressor(k=2).fit([[0], [1], [9]], [10, 20, 90])
+    >>> model.predict([[0.5], [8]])
     array([15., 55.])
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points = as_points(X)
-        values = as_points(_one_each(y, len(points), "values")[:, None], "y")[:, 0]
+        column = _one_each(y, len(points), "values")[:, None]
+        values = as_points(column, "y")[:, 0]
         self._build_index(X, points)
         self.values_ = values
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         queries = self._as_queries(X)
-        return np.asarray(regress(self.index_, self.values_, queries, self.k, self.weighted))
+        return np.asarray(
+            regress(self.index_, self.values_, queries, self.k, self.weighted)
+        )
 
 
 def _one_each(y: ArrayLike, n: int, name: str) -> np.ndarray:
     targets = np.asarray(y)
     if targets.ndim != 1:
-        raise ValueError(f"y must be a flat list of {name}, but its shape is {targets.shape}")
+        raise ValueError(
+            f"y must be a flat list of {name}, "
+            f"but its shape is {targets.shape}"
+        )
     if len(targets) != n:
-        raise ValueError(f"the lengths differ: there are {n} points and {len(targets)} {name}")
+        raise ValueError(
+            f"the lengths differ: there are {n} points "
+            f"and {len(targets)} {name}"
+        )
     return targets
 
 
 def _as_labels(y: ArrayLike, n: int) -> np.ndarray:
     labels = _one_each(y, n, "labels")
-    # Look at them as they came: in a list of strings, NumPy turns NaN into the label "nan".
+    # Look at them as they came: in a list of strings, NumPy turns NaN into the
+    # label "nan".
     distinct = set(np.asarray(y, dtype=object))
     try:
         if any(label is None or label != label for label in distinct):
-            raise ValueError("y holds NaN or None, but every point needs a label")
+            raise ValueError(
+                "y holds NaN or None, but every point needs a label"
+            )
         sorted(distinct)
     except TypeError as error:
-        raise ValueError(f"y must hold labels of one kind, which can be sorted: {error}") from None
+        raise ValueError(
+            f"y must hold labels of one kind, which can be sorted: {error}"
+        ) from None
     return labels

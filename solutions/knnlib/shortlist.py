@@ -1,8 +1,9 @@
-"""Given: a quick way to rule out most points before measuring the rest. For p = 2 only.
+"""Given: a quick way to rule out most points, for p = 2 only.
 
-The product trick, |q - x|^2 = |q|^2 + |x|^2 - 2 q.x, estimates every squared distance with one
-matrix product. It is fast, but it loses digits, so it never gives the answer here. It only rules
-out the points that are too far away even after allowing for the worst that rounding can do.
+The product trick, |q - x|^2 = |q|^2 + |x|^2 - 2 q.x, estimates every squared
+distance with one matrix product. It is fast, but it loses digits, so it never
+gives the answer here. It only rules out the points that are too far away even
+after allowing for the worst that rounding can do.
 """
 
 from collections.abc import Iterator
@@ -10,13 +11,15 @@ from collections.abc import Iterator
 import numpy as np
 
 PAIRS_PER_BLOCK = 1_000_000
-# An estimate needs few digits, and 32-bit floats multiply twice as fast as 64-bit ones.
+# An estimate needs few digits, and 32-bit floats multiply faster than 64-bit.
 ROUGH = np.finfo(np.float32)
 
 
-def shortlists(points: np.ndarray, queries: np.ndarray, k: int) -> Iterator[np.ndarray]:
-    """For each query in turn, yield the indices of some points that include its k nearest."""
-    # Moving the origin changes no distance, and shorter vectors lose fewer digits.
+def shortlists(
+    points: np.ndarray, queries: np.ndarray, k: int
+) -> Iterator[np.ndarray]:
+    """For each query, yield some indices that include its k nearest."""
+    # Moving the origin changes no distance, and short vectors lose few digits.
     centre = points.mean(axis=0)
     x, x_squared = _rough(points, centre)
     size = max(1, PAIRS_PER_BLOCK // len(points))
@@ -28,25 +31,31 @@ def shortlists(points: np.ndarray, queries: np.ndarray, k: int) -> Iterator[np.n
             slack = _worst_rounding(squares, dimension=points.shape[1])
             # At least k points are certainly within this squared distance.
             reach = np.partition(estimate + slack, k - 1, axis=1)[:, [k - 1]]
-            # Overflow gives NaN, which compares as False, and so rules nothing out.
+            # Overflow gives NaN, which compares as False: not ruled out.
             ruled_out = estimate - slack > reach
         yield from map(np.flatnonzero, ~ruled_out)
 
 
-def _rough(points: np.ndarray, centre: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the points as seen from the centre, in 32 bits, and their squared lengths."""
+def _rough(
+    points: np.ndarray, centre: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return points - centre in 32 bits, and each row's squared length."""
     with np.errstate(all="ignore"):
-        moved = np.subtract(points, centre, out=np.empty(points.shape, ROUGH.dtype))
+        moved = np.empty(points.shape, ROUGH.dtype)
+        np.subtract(points, centre, out=moved)
         return moved, np.vecdot(moved, moved)
 
 
 def _worst_rounding(squares: np.ndarray, dimension: int) -> np.ndarray:
     """Return a bound on the estimate's error, given squares = |q|^2 + |x|^2.
 
-    One operation is off by at most eps / 2 of its result, so a sum of d products is off by at
-    most d * eps / 2 of the sum of their sizes. In units of eps * squares, that makes d / 2 for
-    |q|^2 and |x|^2 together, and d / 2 for 2 q.x, because 2 |q| |x| <= squares. Rounding the
-    coordinates adds 2, and the three additions that follow add at most 1 each: d + 5 in all.
-    Doubling covers the errors of errors, and `tiny` covers results too small for 32 bits.
+    One operation is off by at most eps / 2 of its result, so a sum of d
+    products is off by at most d * eps / 2 of the sum of their sizes. In units
+    of eps * squares, that makes d / 2 for |q|^2 and |x|^2 together, and d / 2
+    for 2 q.x, because 2 |q| |x| <= squares. Rounding the coordinates adds 2,
+    and the three additions that follow add at most 1 each: d + 5 in all.
+    Doubling covers the errors of errors, and `tiny` covers results too small
+    for 32 bits.
     """
-    return (2 * squares + ROUGH.tiny / ROUGH.eps) * ((dimension + 5) * ROUGH.eps)
+    relative_error = (dimension + 5) * ROUGH.eps
+    return relative_error * (2 * squares + ROUGH.tiny / ROUGH.eps)

@@ -1,8 +1,9 @@
 """Lesson 3: turn neighbours into a prediction.
 
-In every function, an argument that holds data may be a list or an array, and must be left as it
-was. Numbers may be of any real dtype, uint8 included. Labels may be of any one kind that can be
-sorted: whole numbers (negative or huge ones too), floats or strings.
+In every function, an argument that holds data may be a list or an array, and
+must be left as it was. Numbers may be of any real dtype, uint8 included.
+Labels may be of any one kind that can be sorted: whole numbers (negative or
+huge ones too), floats or strings.
 """
 
 from collections import Counter
@@ -15,14 +16,16 @@ from numpy.typing import ArrayLike
 class Index(Protocol):
     """Given: anything that finds neighbours as `LinearScan` does."""
 
-    def query(self, queries: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def query(
+        self, queries: ArrayLike, k: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Return (distances, indices), each of shape (m, k), nearest first."""
 
 
 def vote(labels: ArrayLike) -> Any:
-    """Return the commonest of one query's labels. A tie goes to the smallest of those tied.
+    """Return the commonest label. A tie goes to the smallest of those tied.
 
-    labels: shape (k,), of any kind that can be sorted.
+    labels: shape (k,), one query's labels, of any kind that can be sorted.
 
     >>> vote(["pear", "fig", "plum", "pear"])
     'pear'
@@ -36,33 +39,44 @@ def vote(labels: ArrayLike) -> Any:
 
 
 def vote_shares(
-    neighbor_labels: ArrayLike, classes: ArrayLike, weights: ArrayLike | None = None
+    neighbor_labels: ArrayLike,
+    classes: ArrayLike,
+    weights: ArrayLike | None = None,
 ) -> np.ndarray:
-    """Given: return each class's share of each query's vote, as an (m, c) table.
+    """Given: return each class's share of each row's vote, shape (m, c).
 
     neighbor_labels: shape (m, k).
-    classes: shape (c,). It must list every label that occurs, once. Then each row sums to 1.
+    classes: shape (c,). It must list every label that occurs, once. Then each
+        row sums to 1.
     weights: shape (m, k), or None to count every neighbour once.
 
     >>> vote_shares([["a", "c", "c", "c"]], classes=["a", "b", "c"])
     array([[0.25, 0.  , 0.75]])
     """
     labels = np.asarray(neighbor_labels)
-    weights = np.ones(labels.shape) if weights is None else np.asarray(weights, dtype=float)
+    if weights is None:
+        weights = np.ones(labels.shape)
+    weights = np.asarray(weights, dtype=float)
     if weights.shape != labels.shape:
-        raise ValueError(f"the weights have shape {weights.shape}, and the labels {labels.shape}")
+        raise ValueError(
+            f"the weights have shape {weights.shape}, "
+            f"and the labels {labels.shape}"
+        )
     if not np.isin(labels, classes).all():
-        raise ValueError("classes must list every label that occurs in neighbor_labels")
-    totals = [np.sum(weights * (labels == label), axis=1) for label in np.asarray(classes)]
+        raise ValueError("classes must list every label that occurs")
+    totals = [(weights * (labels == c)).sum(axis=1) for c in np.ravel(classes)]
     return np.column_stack(totals) / weights.sum(axis=1, keepdims=True)
 
 
-def majority_vote(neighbor_labels: ArrayLike, weights: ArrayLike | None = None) -> np.ndarray:
-    """Return the winning label in each row. A tie goes to the smallest of those tied.
+def majority_vote(
+    neighbor_labels: ArrayLike, weights: ArrayLike | None = None
+) -> np.ndarray:
+    """Return each row's winner. A tie goes to the smallest of those tied.
 
-    neighbor_labels: shape (m, k). Row i holds the labels of query i's neighbours.
-    weights: shape (m, k), or None to count every neighbour once. No weight is negative, and no
-        row is all zero. The label whose weights add up to the most wins.
+    neighbor_labels: shape (m, k). Row i is for query i's neighbours.
+    weights: shape (m, k), or None to count every neighbour once. No weight is
+        negative, and no row is all zero. The label whose weights add up to the
+        most wins.
 
     The result has shape (m,), and holds labels of the kind that came in.
 
@@ -74,18 +88,19 @@ def majority_vote(neighbor_labels: ArrayLike, weights: ArrayLike | None = None) 
     ### BEGIN SOLUTION
     classes = np.unique(neighbor_labels)
     shares = vote_shares(neighbor_labels, classes, weights)
-    # The classes are sorted, and argmax takes the first of equals, so the smallest wins a tie.
+    # The classes are sorted, and argmax takes the first of equals, so the
+    # smallest wins a tie.
     return classes[shares.argmax(axis=1)]
     ### END SOLUTION
 
 
 def distance_weights(distances: ArrayLike) -> np.ndarray:
-    """Return weights in proportion to 1 / distance, scaled so that each row sums to 1.
+    """Return weights in proportion to 1 / distance, each row summing to 1.
 
     distances: shape (m, k), in any order, each 0 or more.
 
-    The result has shape (m, k). In a row with distances of exactly 0, those neighbours share all
-    the weight equally, and the others get none.
+    The result has shape (m, k). In a row with distances of exactly 0, those
+    neighbours share all the weight equally, and the others get none.
 
     >>> distance_weights([[1, 2, 2], [0, 0, 5]])
     array([[0.5 , 0.25, 0.25],
@@ -94,22 +109,28 @@ def distance_weights(distances: ArrayLike) -> np.ndarray:
     ### BEGIN SOLUTION
     distances = np.asarray(distances, dtype=float)
     nearest = distances.min(axis=1, keepdims=True)
-    # If the nearest is at 0, this leaves 1 for each exact match and gives 0 to the rest.
-    weights = np.divide(nearest, distances, out=np.ones_like(distances), where=distances > 0)
+    # If the nearest is at 0, this leaves 1 for each exact match and gives 0 to
+    # the rest.
+    weights = np.ones_like(distances)
+    np.divide(nearest, distances, out=weights, where=distances > 0)
     return weights / weights.sum(axis=1, keepdims=True)
     ### END SOLUTION
 
 
 def classify(
-    index: Index, labels: ArrayLike, queries: ArrayLike, k: int, weighted: bool = False
+    index: Index,
+    labels: ArrayLike,
+    queries: ArrayLike,
+    k: int,
+    weighted: bool = False,
 ) -> np.ndarray:
-    """Return, for each query, the label that wins the vote of its k nearest points.
+    """Return, for each query, the label that its k nearest points vote for.
 
-    index: holds n points. Use only `index.query(queries, k)`, which every index has.
+    index: holds n points. Use only `index.query(queries, k)`.
     labels: shape (n,), the label of each of those points.
     queries: shape (m, d).
     k: from 1 to n.
-    weighted: whether the votes are weighted by `distance_weights`, or all count the same.
+    weighted: whether to weight the votes by `distance_weights`.
 
     The result has shape (m,). Ties are settled as in `majority_vote`.
 
@@ -128,15 +149,19 @@ def classify(
 
 
 def regress(
-    index: Index, values: ArrayLike, queries: ArrayLike, k: int, weighted: bool = False
+    index: Index,
+    values: ArrayLike,
+    queries: ArrayLike,
+    k: int,
+    weighted: bool = False,
 ) -> np.ndarray:
     """Return, for each query, the mean value of its k nearest points.
 
-    index: holds n points. Use only `index.query(queries, k)`, which every index has.
+    index: holds n points. Use only `index.query(queries, k)`.
     values: shape (n,), a number for each of those points.
     queries: shape (m, d).
     k: from 1 to n.
-    weighted: whether the mean is weighted by `distance_weights`, or is the plain mean.
+    weighted: whether to weight the mean by `distance_weights`.
 
     The result has shape (m,), and holds floats.
 
@@ -150,7 +175,8 @@ def regress(
     ### BEGIN SOLUTION
     distances, indices = index.query(queries, k)
     weights = distance_weights(distances) if weighted else None
-    return np.average(np.asarray(values, dtype=float)[indices], axis=1, weights=weights)
+    nearby = np.asarray(values, dtype=float)[indices]
+    return np.average(nearby, axis=1, weights=weights)
     ### END SOLUTION
 
 
@@ -159,7 +185,8 @@ def error_rate(truth: ArrayLike, predicted: ArrayLike) -> float:
 
     truth, predicted: shape (m,), labels of the same kind.
 
-    >>> error_rate(["fig", "fig", "pear", "plum"], ["fig", "pear", "pear", "plum"])
+    >>> truth = ["fig", "fig", "pear", "plum"]
+    >>> error_rate(truth, ["fig", "pear", "pear", "plum"])
     0.25
     """
     ### BEGIN SOLUTION
