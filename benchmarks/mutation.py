@@ -1,6 +1,6 @@
 """Mutates each finished exercise with mutmut's operators, and counts what the checks catch.
 
-Every mutant that keeps full marks must be listed in surviving_mutants/, with a reason and a verdict:
+Every mutant that keeps full marks must be in surviving_mutants/, with a reason and a verdict:
 
     same    it returns the same answers as the finished exercise
     right   it returns or does something else, which the docstring allows

@@ -8,13 +8,14 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from knncourse.classroom import exporting
-from knncourse.classroom.collecting import placing
+from knncourse.classroom.collecting import run as collecting
 from knncourse.classroom.demo import make_sample_class
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.grading import run, sandbox
+from knncourse.classroom.grading import run as grading
+from knncourse.classroom.grading import sandbox
 from knncourse.classroom.grading.submission import Submission
 from knncourse.classroom.reporting import write_report
-from knncourse.classroom.roster import class_roster, read_roster
+from knncourse.classroom.roster import read_roster
 from knncourse.classroom.standing import Standing, read_sheets
 from knncourse.classroom.tables import write_csv
 from knncourse.errors import CourseError
@@ -30,9 +31,13 @@ def collect(
         raise CourseError(
             f"{timezone!r} is not a time zone. Write it as in Europe/Paris."
         ) from None
-    students = read_roster(roster) if roster else class_roster(folder)
-    outcome = placing.collect(folder, lesson, path, students, zone)
-    print(f"Collected {outcome.placed.total()} for {lesson.name}{_tally(outcome.placed)}.")
+    outcome = collecting.collect(
+        folder, lesson, path, read_roster(roster) if roster else None, zone
+    )
+    kinds = _tally(Counter(outcome.placed.values()))
+    print(f"Collected {len(outcome.placed)} for {lesson.name}{kinds}.")
+    if replaced := [student for student, how in outcome.placed.items() if how == "replaced"]:
+        print(f"Replaced, with the earlier version kept in superseded/: {', '.join(replaced)}.")
     if outcome.times:
         print(f"Where their times came from{_tally(outcome.times)}.")
     for name, reason in outcome.unplaced.items():
@@ -59,7 +64,7 @@ def grade(
     failed, flagged = [], 0
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
-        graded = run.grade(folder, submissions, confined, force, jobs)
+        graded = grading.grade(folder, submissions, confined, force, jobs)
         for submission, assessment in progress.track(
             graded, len(submissions), description="Grading"
         ):
@@ -97,7 +102,10 @@ def export(
     if kind != "moodle":
         rows = (exporting.canvas if kind == "canvas" else exporting.plain)(sheets, total)
     elif len(sheets) == 1:
-        rows = exporting.moodle(sheets[0], total, worksheet, heading)
+        rows, left_out = exporting.moodle(sheets[0], total, worksheet, heading)
+        for standing in left_out:
+            student, score = standing.student.id, total(standing)
+            print(_printable(f"Enter by hand, as Moodle's number is unknown: {student}, {score:g}"))
     else:
         raise CourseError("Moodle takes one assignment at a time. Say which.")
     write_csv(file, rows)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from knncourse.classroom.roster import comparable
 from knncourse.classroom.standing import Sheet, Standing
 from knncourse.classroom.tables import read_csv
 from knncourse.errors import CourseError
@@ -61,33 +62,38 @@ def canvas(sheets: list[Sheet], total: Total) -> Rows:
     return rows
 
 
-def moodle(sheet: Sheet, total: Total, worksheet: Path | None, heading: str) -> Rows:
-    """Fill in Moodle's own worksheet, or without one write the columns that it requires."""
-    collected = [each for each in sheet.standings if each.origin.get("lms") == "moodle"]
-    if not collected:
-        raise CourseError(
-            f"Nothing in {sheet.lesson.name} was collected from Moodle, so its numbers are unknown."
-        )
-    if not worksheet:
-        return [
-            ["Identifier", "Full name", "Grade", "Last modified (grade)"],
-            *(
-                [f"Participant {each.origin['key']}", each.student.name, total(each), "-"]
-                for each in collected
-            ),
+def moodle(
+    sheet: Sheet, total: Total, worksheet: Path | None, heading: str
+) -> tuple[Rows, list[Standing]]:
+    """Fill in Moodle's worksheet, or write its required columns. Also returns who has no row."""
+    by_number = {
+        each.origin["key"]: each for each in sheet.standings if each.origin.get("lms") == "moodle"
+    }
+    if worksheet:
+        header, *body = read_csv(worksheet) or [[]]
+    elif by_number:
+        header = ["Identifier", "Full name", "Grade", "Last modified (grade)"]
+        body = [
+            [f"Participant {key}", each.student.name, "", "-"] for key, each in by_number.items()
         ]
-    header, *body = read_csv(worksheet) or [[]]
+    else:
+        raise CourseError("Nothing was collected from Moodle, so give its worksheet: --worksheet.")
     if heading not in header:
-        raise CourseError(
-            f"{worksheet} has no column {heading!r}. Name the one for grades with --column."
-        )
-    grades = {each.origin["key"]: total(each) for each in collected}
+        raise CourseError(f"The worksheet has no column {heading!r}. Name the one with --column.")
     numbers = ["".join(filter(str.isdigit, row[0])) for row in body]
-    if absent := sorted(grades.keys() - set(numbers)):
+    if absent := sorted(by_number.keys() - set(numbers)):
         raise CourseError(f"{worksheet} has no participant {absent[0]}. Is it for this assignment?")
-    rows: Rows = [list(header)]
-    for number, row in zip(numbers, body, strict=True):
-        rows.append([*row, *[""] * (len(header) - len(row))])
-        if grades.get(number) is not None:
-            rows[-1][header.index(heading)] = grades[number]
-    return rows
+
+    rows: Rows = [header, *([*row, *[""] * (len(header) - len(row))] for row in body)]
+    left_out = []
+    for standing in (each for each in sheet.standings if total(each) is not None):
+        if standing.origin.get("lms") == "moodle":
+            places = [numbers.index(standing.origin["key"])]
+        else:  # Work that was placed by hand.
+            email = comparable(standing.student.email)
+            places = [n for n, row in enumerate(body) if email and email in map(comparable, row)]
+        if len(places) == 1:
+            rows[1 + places[0]][header.index(heading)] = total(standing)
+        else:
+            left_out.append(standing)
+    return rows, left_out

@@ -19,7 +19,7 @@ MAX_BYTES = 100_000_000
 MAX_FILES = 2_000
 MAX_NESTING = 4
 
-_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 
 
 class Refused(Exception):

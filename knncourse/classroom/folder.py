@@ -55,7 +55,10 @@ class ClassFolder:
         """The notebook as it was released, from which each student's is rebuilt."""
         file = self.release(lesson) / f"{lesson.name}.ipynb"
         if not file.exists():
-            raise CourseError(f"{file} is missing. `knncourse class init .` makes it again.")
+            raise CourseError(
+                f"{lesson.name} is not released in this course. "
+                f"`knncourse class init . --lesson {lesson.number}` adds it."
+            )
         return file
 
     def submitted(self, student: str, lesson: Lesson) -> Path:
@@ -87,6 +90,8 @@ def read_json(file: Path) -> dict[str, Any]:
 
 def write_whole(file: Path, content: str | bytes) -> None:
     """Write a file so that, if the process is killed, it is either the old one or the new."""
+    if file.is_dir():
+        raise CourseError(f"{file} is a folder. Give the name of a file.")
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.draft")
     draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

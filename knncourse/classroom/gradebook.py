@@ -10,6 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.roster import Student
 
 
 @cache
@@ -27,3 +28,24 @@ def course_directory(folder: ClassFolder) -> CourseDirectory:
 def open_gradebook(folder: ClassFolder) -> Gradebook:
     course = course_directory(folder)
     return Gradebook(course.db_url, course.course_id)
+
+
+def enrolled(gradebook: Gradebook) -> list[Student]:
+    return [
+        Student(
+            known.id,
+            " ".join(filter(None, (known.first_name, known.last_name))),
+            known.email or "",
+            known.lms_user_id or "",
+        )
+        for known in gradebook.students
+    ]
+
+
+def enrol(gradebook: Gradebook, student: Student) -> None:
+    """Add a student, or fill in what the gradebook lacks about them."""
+    known = gradebook.update_or_create_student(student.id)
+    known.last_name = known.last_name or student.name or None
+    known.email = known.email or student.email or None
+    known.lms_user_id = known.lms_user_id or student.lms_id or None
+    gradebook.db.commit()

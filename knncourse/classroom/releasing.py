@@ -8,12 +8,10 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
-from knncourse import __version__, curriculum
+from knncourse import __version__
 from knncourse.build.notebooks import as_text, finished_notebook, with_stored_cover
-from knncourse.cells import graded_cells
 from knncourse.classroom.folder import FORMAT, SETTINGS_FILE, ClassFolder, write_whole
 from knncourse.classroom.gradebook import configuration, course_directory
 from knncourse.errors import CourseError
@@ -39,24 +37,9 @@ def make_course(root: Path, lessons: Sequence[Lesson]) -> ClassFolder:
     for lesson in lessons:
         _write_source(folder, lesson)
         if not folder.release(lesson).exists():
-            _generate(folder, lesson)
-        _zip(folder, lesson)
+            generate(folder, lesson)
+        zip_release(folder, lesson)
     return folder
-
-
-def reweigh(folder: ClassFolder, lesson: Lesson, name: str, points: float) -> None:
-    """Change what an exercise or a written question is worth. At 0 it is dropped."""
-    if not 0 <= points <= 1000:
-        raise CourseError("Points must be between 0 and 1000.")
-    file = folder.source(lesson) / f"{lesson.name}.ipynb"
-    notebook = nbformat.read(file, as_version=4)
-    graded = dict(graded_cells(notebook.cells))
-    if name not in graded:
-        raise curriculum.unknown(f"exercise or question in {lesson.name}", name, graded)
-    graded[name].metadata.nbgrader.points = points
-    write_whole(file, as_text(notebook))
-    _generate(folder, lesson)
-    _zip(folder, lesson)
 
 
 def _write_source(folder: ClassFolder, lesson: Lesson) -> None:
@@ -72,7 +55,7 @@ def _write_source(folder: ClassFolder, lesson: Lesson) -> None:
     workspace.fill_in()
 
 
-def _generate(folder: ClassFolder, lesson: Lesson) -> None:
+def generate(folder: ClassFolder, lesson: Lesson) -> None:
     course = course_directory(folder)
     course.assignment_id = lesson.name
     converter = GenerateAssignment(coursedir=course, config=configuration(folder), force=True)
@@ -84,6 +67,6 @@ def _generate(folder: ClassFolder, lesson: Lesson) -> None:
         raise CourseError(f"nbgrader could not generate {lesson.name}: {error}") from None
 
 
-def _zip(folder: ClassFolder, lesson: Lesson) -> None:
+def zip_release(folder: ClassFolder, lesson: Lesson) -> None:
     name = str(folder.root / "zips" / lesson.name)
     shutil.make_archive(name, "zip", folder.release(lesson).parent, lesson.name)

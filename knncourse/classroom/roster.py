@@ -14,7 +14,7 @@ ROSTER_FILE = "roster.csv"
 
 # For each fact, its headers: in a plain roster, then as Canvas, Blackboard or Moodle write them.
 _HEADERS = {
-    "id": ("id", "student id", "username", "email", "email address"),
+    "id": ("id", "student id", "username", "email", "email address", "full name"),
     "name": ("name", "student", "full name"),
     "first": ("first name",),
     "last": ("last name", "surname"),

@@ -9,7 +9,8 @@ from nbgrader.api import Gradebook, MissingEntry
 
 from knncourse import __version__, cells
 from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder, read_json
-from knncourse.classroom.gradebook import open_gradebook
+from knncourse.classroom.gradebook import enrolled, open_gradebook
+from knncourse.classroom.grading.lateness import settle_lateness
 from knncourse.classroom.grading.submission import Assessment, Submission
 from knncourse.classroom.roster import Student, class_roster
 from knncourse.errors import CourseError
@@ -61,10 +62,9 @@ def read_sheets(folder: ClassFolder, lessons: list[Lesson]) -> list[Sheet]:
 def _read_sheet(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> Sheet:
     submitted = set(folder.students_who_submitted(lesson))
     students = {id_: Student(id_) for id_ in submitted}
-    for known in gradebook.students:
-        name = " ".join(filter(None, (known.first_name, known.last_name)))
-        students[known.id] = Student(known.id, name, known.email or "", known.lms_user_id or "")
-    students |= {student.id: student for student in class_roster(folder) or ()}
+    students |= {
+        student.id: student for student in (*enrolled(gradebook), *(class_roster(folder) or ()))
+    }
 
     master = cells.parse(folder.master(lesson).read_bytes())
     questions = {name for name, cell in cells.graded_cells(master) if cells.is_question(cell)}
@@ -94,7 +94,8 @@ def _fill_in(
         return
 
     standing.assessment = assessment or Assessment()
-    standing.flags += standing.assessment.flags
+    standing.flags += [*standing.assessment.flags, *standing.origin.get("notes", ())]
+    settle_lateness(gradebook, submission, notebook)
     standing.time = notebook.assignment.timestamp
     standing.hours_late = notebook.assignment.total_seconds_late / 3600
     standing.penalty = notebook.late_submission_penalty or 0.0

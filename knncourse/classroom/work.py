@@ -3,27 +3,48 @@
 import json
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from knncourse import cells, curriculum, reference
+from knncourse import cells, curriculum
 from knncourse.classroom.files import Refused, entries_in_folder, unpack
+from knncourse.classroom.likeness import is_untouched
 from knncourse.judge.model import Lesson
 from knncourse.submitting import FORMAT, MANIFEST
 
 MAX_MODULE_BYTES = 1_000_000
+# A student who zips a whole clone hands in the course's own folders as well.
+_THE_COURSES = re.compile(
+    r"(^|/)(solutions/(knnlib|notebooks)|knncourse/(checks|figures)|tests/catalogue)/"
+)
 
 Files = dict[PurePosixPath, bytes]
 
 
 @dataclass(frozen=True)
 class Work:
-    modules: dict[str, bytes]
+    modules: dict[str, bytes] = field(default_factory=dict)
     """By path within a workspace, such as `knnlib/scan.py`."""
-    notebook: bytes | None
-    manifest: dict[str, Any]
+    notebook: bytes | None = None
+    manifest: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """Choices that were made in picking it out, for a person to review."""
+
+    @property
+    def digest(self) -> str:
+        return sha256(repr((sorted(self.modules.items()), self.notebook)).encode()).hexdigest()
+
+    def completed_by(self, earlier: "Work") -> "Work":
+        """A student who hands in only a corrected half has not withdrawn the other."""
+        if not self.modules and earlier.modules:
+            note = "The code is from an earlier attempt: the latest had none."
+            return replace(self, modules=earlier.modules, notes=(*self.notes, note))
+        if not self.notebook and cells.parse(earlier.notebook or b""):
+            note = "The notebook is from an earlier attempt: the latest had none."
+            return replace(self, notebook=earlier.notebook, notes=(*self.notes, note))
+        return self
 
 
 def read_work(folder: Path, lesson: Lesson) -> Work:
@@ -33,43 +54,34 @@ def read_work(folder: Path, lesson: Lesson) -> Work:
 
 
 def pick_work(files: Files, lesson: Lesson) -> Work:
-    # A student who zips a whole clone hands in the course's own folders as well.
-    files = {path: data for path, data in files.items() if not _is_the_courses(path)}
-    module = _pick_module(files, lesson, preferred=lesson.name)
+    files = {path: data for path, data in files.items() if not _THE_COURSES.search(str(path))}
     modules: dict[str, bytes] = {}
-    home = PurePosixPath()
-    if module and module.match(lesson.file):
-        home = module.parents[lesson.file.count("/")]
-        inside = (
-            path for path in files if path.is_relative_to(home / "knnlib") and path.suffix == ".py"
-        )
-        modules = {path.relative_to(home).as_posix(): files[path] for path in inside}
-    elif module:
-        for earlier in curriculum.lessons()[: curriculum.lessons().index(lesson)]:
-            if loose := _pick_module(files, earlier, preferred=lesson.name):
-                modules[earlier.file] = files[loose]
-        modules[lesson.file] = files[module]
+    home, notes = PurePosixPath(), []
+    if versions := _versions(files, lesson, assignment=lesson.name):
+        module = _choose(files, versions, lesson)
+        if others := [str(path) for path in versions if files[path] != files[module]]:
+            notes.append(f"`{module}` was graded, but it also holds `{'`, `'.join(others)}`.")
+        if module.match(lesson.file):
+            home = module.parents[lesson.file.count("/")]
+            inside = (p for p in files if p.is_relative_to(home / "knnlib") and p.suffix == ".py")
+            modules = {path.relative_to(home).as_posix(): files[path] for path in inside}
+        else:
+            for earlier in curriculum.lessons()[: curriculum.lessons().index(lesson)]:
+                if loose := _versions(files, earlier, assignment=lesson.name):
+                    modules[earlier.file] = files[_choose(files, loose, earlier)]
+            modules[lesson.file] = files[module]
     if sum(map(len, modules.values())) > MAX_MODULE_BYTES:
         raise Refused(f"its knnlib is larger than {MAX_MODULE_BYTES // 10**6} MB")
     manifest = _read_manifest(files.get(home / MANIFEST), lesson)
-    return Work(modules, _pick_notebook(files, lesson, home), manifest)
+    notebook = _pick_notebook(files, lesson, home)
+    has_others = not notebook and any(path.suffix == ".ipynb" for path in files)
+    if has_others and is_untouched(modules.get(lesson.file, b""), lesson):
+        raise Refused(f"it holds no work on {lesson.name}, and the notebook of something else")
+    return Work(modules, notebook, manifest, tuple(notes))
 
 
-@cache
-def stub(file: str) -> bytes:
-    return reference.stubbed(file).encode()
-
-
-def _is_the_courses(path: PurePosixPath) -> bool:
-    return bool(
-        re.search(
-            r"(^|/)(solutions/(knnlib|notebooks)|knncourse/checks|tests/catalogue)/", str(path)
-        )
-    )
-
-
-def _pick_module(files: Files, lesson: Lesson, preferred: str) -> PurePosixPath | None:
-    """The file in its proper place, or else one that defines the lesson's exercises."""
+def _versions(files: Files, lesson: Lesson, assignment: str) -> list[PurePosixPath]:
+    """The files that could be a lesson's module, by name or by what they define."""
     names = "|".join(exercise.name for exercise in lesson.exercises)
     defines = re.compile(rf"^def +({names})\b".encode(), re.M)
     candidates = [
@@ -78,14 +90,21 @@ def _pick_module(files: Files, lesson: Lesson, preferred: str) -> PurePosixPath 
         if path.suffix.lower() == ".py"
         and (path.name == Path(lesson.file).name or defines.search(data))
     ]
-    return _only(
-        files,
+    return _narrowed(
         candidates,
-        lambda path: files[path].replace(b"\r\n", b"\n") != stub(lesson.file),
-        lambda path: path.match(lesson.file),
-        lambda path: preferred in path.parts,
-        what=lesson.file,
+        lambda path: not is_untouched(files[path][:MAX_MODULE_BYTES], lesson),
+        # Of several assignments' folders, each has its own copy of the module.
+        lambda path: assignment in path.parts or not re.search(r"(^|/)\d\d_\w+/knnlib/", str(path)),
     )
+
+
+def _choose(files: Files, versions: list[PurePosixPath], lesson: Lesson) -> PurePosixPath:
+    """Within one zip or folder, the file in its proper place is the one that was checked."""
+    zips = {str(path).lower().rpartition(".zip/")[0] for path in versions}
+    found = _narrowed(versions, lambda path: len(zips) == 1 and path.match(lesson.file))
+    if len({files[path] for path in found}) > 1:
+        raise Refused(f"it holds different versions of {lesson.file}: {', '.join(map(str, found))}")
+    return _narrowed(found, lambda path: path.match(lesson.file))[0]
 
 
 def _pick_notebook(files: Files, lesson: Lesson, home: PurePosixPath) -> bytes | None:
@@ -122,18 +141,6 @@ def _pick_notebook(files: Files, lesson: Lesson, home: PurePosixPath) -> bytes |
             {"cells": merged, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
         ).encode()
     return files[found[0]] if found else None
-
-
-def _only(
-    files: Files,
-    candidates: list[PurePosixPath],
-    *preferences: Callable[[PurePosixPath], bool],
-    what: str,
-) -> PurePosixPath | None:
-    found = _narrowed(candidates, *preferences)
-    if len({files[path] for path in found}) > 1:
-        raise Refused(f"it holds different versions of {what}: {', '.join(map(str, found))}")
-    return found[0] if found else None
 
 
 def _narrowed(

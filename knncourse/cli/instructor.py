@@ -43,7 +43,9 @@ def init(
 def collect(
     assignment: str,
     path: Annotated[Path, Argument(help="An LMS download, or a folder with one entry a student.")],
-    roster: Annotated[Path | None, Option(help="Use this table in place of roster.csv.")] = None,
+    roster: Annotated[
+        Path | None, Option(help="A table for this assignment, such as Moodle's.")
+    ] = None,
     timezone: Annotated[
         str | None, Option(help="Of the LMS's times, if not this machine's.")
     ] = None,
@@ -76,7 +78,7 @@ def grade(
 @app.command()
 def weigh(assignment: str, name: str, points: float) -> None:
     """Set what an exercise or a written question is worth; 0 drops it. Then grade again."""
-    from knncourse.classroom.releasing import reweigh
+    from knncourse.classroom.weighing import reweigh
 
     reweigh(_here(), curriculum.find_lesson(assignment), name, points)
     print(f"{name} is now worth {points:g}. Run `knncourse class grade` to update the marks.")
@@ -124,6 +126,7 @@ def demo(folder: NewFolder, students: Annotated[int, Option(min=1, max=5000)] = 
 
 
 def _here() -> "ClassFolder":
-    from knncourse.classroom.folder import ClassFolder
+    from knncourse.classroom.folder import SETTINGS_FILE, ClassFolder
 
-    return ClassFolder.open(Path.cwd())
+    places = (Path.cwd(), *Path.cwd().parents)
+    return ClassFolder.open(next((p for p in places if (p / SETTINGS_FILE).exists()), places[0]))

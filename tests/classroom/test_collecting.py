@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from knncourse import reference
+from knncourse import curriculum, reference
 from knncourse.carrying import carry_over
 from knncourse.classroom import files
-from knncourse.classroom.collecting.placing import collect
+from knncourse.classroom.collecting.run import collect
 from knncourse.classroom.roster import read_roster
 from knncourse.errors import CourseError
 from knncourse.workspace import Workspace
-from tests.classroom.conftest import FULL, LESSON, NOTEBOOK, answered, grade
+from tests.classroom.conftest import FULL, LESSON, NOTEBOOK, answered, grade, hand_in
 from tests.classroom.test_grading import exported
 from tests.conftest import knncourse
 
@@ -121,12 +121,12 @@ def test_an_archive_past_the_limit_is_refused(course, monkeypatch):
 def test_blackboard_attempts_and_resubmission(course):
     def attempt(user, time, tag):
         stem = f"Lesson_1_{user}_attempt_2027-02-{time}"
-        return {f"{stem}_distances.py": version(tag), f"{stem}.txt": "Name: ..."}
+        return {f"{stem}_distances.py": version(tag), f"{stem}.txt": f"Name: Some One ({user})\n"}
 
     first = attempt("s_one", "01-10-00-00", "early") | attempt("two", "01-09-00-00", "only")
     assert take(course, first).unplaced == {}
     later = take(course, first | attempt("s_one", "02-10-00-00", "later"))
-    assert later.placed == {"replaced": 1, "unchanged": 1}
+    assert later.placed == {"s_one": "replaced", "two": "unchanged"}
     assert "later version" in take(course, first).unplaced["s_one"]
     assert placed(course) == {"s_one": "later", "two": "only"}
     assert time_of(course, "s_one") == "2027-02-02 15:00:00 UTC"
@@ -166,6 +166,80 @@ def test_moodle_from_download_to_worksheet(course):
         "Participant 11",
         "Participant 13",
     ]
+
+
+def test_a_blackboard_username_is_never_guessed(course):
+    members = {"HW_1_j_doe_attempt_2027-02-01-10-00-00_distances.py": version("j")}
+    assert "a roster would" in take(course, members).unplaced["HW_1_j_doe"]
+    assert "several" in take(course, members, "id\ndoe\nj_doe\n").unplaced["HW_1_j_doe"]
+    assert take(course, members, "id\nj_doe\n").placed == {"j_doe": "new"}
+
+
+def test_a_worksheet_joins_the_class_roster(course):
+    (course.root / "roster.csv").write_text(
+        "id,name,email\n1,A B,a@x.org\n2,A B,b@x.org\n3,C,c@x.org\n"
+    )
+    worksheet = "Identifier,Full name,Email address,Grade\n"
+    worksheet += (
+        "Participant 7,A B,a@x.org,\nParticipant 8,A B,b@x.org,\nParticipant 9,C,c@x.org,\n"
+    )
+    members = {"A B_8_assignsubmission_file/distances.py": version("b")}
+    assert take(course, members).placed == {}
+    assert take(course, members, worksheet).placed == {"2": "new"}
+    hand_in(course, "3")
+    grade(course)
+    rows = exported(course, "moodle", True, course.root / "table.csv")
+    assert [row["Grade"] for row in rows] == ["", "36", "36"]
+
+
+def test_rival_versions(course):
+    beside_a_stub = {
+        LESSON.file: reference.stubbed(LESSON.file) + "# x",
+        "knnlib/copy.py": version("copy"),
+    }
+    outcome = take(
+        course,
+        {
+            "a_1_1_work.zip": zipped(beside_a_stub),
+            "b_2_2_work.zip": zipped(
+                {LESSON.file: version("checked"), "backup.py": version("old")}
+            ),
+            "c_3_3_work.zip": zipped({LESSON.file: version("zipped")}),
+            "c_3_4_distances.py": version("corrected"),
+            "d_4_5_work.zip": zipped(
+                {LESSON.file: reference.stubbed(LESSON.file), "02.ipynb": "{}"}
+            ),
+        },
+    )
+    assert placed(course) == {"1": "copy", "2": "checked"}
+    assert "different versions" in outcome.unplaced["c (3)"]
+    assert "no work on 01_distances" in outcome.unplaced["d (4)"]
+    assert "backup.py" in str(grade(course)["2"].flags)
+
+
+def test_collecting_again_loses_nothing(course):
+    first = {
+        "a_1_10_distances.py": version("first"),
+        f"a_1_11_{NOTEBOOK}": json.dumps(answered(course)),
+    }
+    take(course, first)
+    (course.submitted("1", LESSON) / LESSON.file).write_text(version("repaired"))
+    take(course, first)
+    assert placed(course) == {"1": "repaired"}
+    take(course, {"a_1_20_distances.py": version("second")})
+    assert "later version" in take(course, first).unplaced["a (1)"]
+    assert placed(course) == {"1": "second"}
+    assert "Weight decides" in (course.submitted("1", LESSON) / NOTEBOOK).read_text()
+
+
+def test_slips_make_no_students(course):
+    with pytest.raises(CourseError, match="one entry for each student"):
+        take(course, {LESSON.file: MODULE, NOTEBOOK: "{}"})
+    with pytest.raises(CourseError, match="one entry for each student"):
+        collect(course, LESSON, course.root, None, None)
+    with pytest.raises(CourseError, match="not released"):
+        collect(course, curriculum.find_lesson("3"), course.root, None, None)
+    assert not (course.root / "submitted").exists()
 
 
 def test_plain_folders_keep_their_dates(course):

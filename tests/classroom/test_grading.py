@@ -11,10 +11,12 @@ from knncourse import reference
 from knncourse.build.notebooks import model_answers
 from knncourse.classroom import commands
 from knncourse.classroom.gradebook import open_gradebook
-from knncourse.classroom.releasing import make_course, reweigh
+from knncourse.classroom.releasing import make_course
 from knncourse.classroom.standing import Status
+from knncourse.classroom.weighing import reweigh
 from knncourse.errors import CourseError
 from knncourse.judge.judging import PUBLIC_SEED
+from knncourse.judge.trial import Trial
 from tests.catalogue import right, write_stubs, wrong
 from tests.classroom.conftest import (
     CONFINED,
@@ -64,9 +66,13 @@ def test_marks_survive_reweighting_and_resubmission(course):
     assert code_marks(standing) == FULL | {"manhattan": 8, "euclidean": 0}
     assert (standing.marks["units_question"], standing.flags) == (2, [])
 
+    reweigh(course, LESSON, "units_question", 0)
+    assert grade(course)["a"].marks["units_question"] == 0
+    reweigh(course, LESSON, "units_question", 6)
+
     hand_in(course, "a", notebook=answered(course, "A new answer."))
     standing = grade(course)["a"]
-    assert (standing.marks["manhattan"], standing.marks["units_question"]) == (10, 2)
+    assert (standing.marks["manhattan"], standing.marks["units_question"]) == (10, 4)
     assert "earlier version" in standing.flags[0]
 
 
@@ -82,12 +88,10 @@ def test_due_dates_and_extensions(course):
     assert "late penalty" in feedback(course, "late")
     with open_gradebook(course) as gradebook:
         gradebook.grant_extension(LESSON.name, "late", days=1)
-    assert grade(course)["late"].total() == TOTAL
+    assert standings(course)["late"].total() == TOTAL
 
 
 def test_a_mark_that_the_seed_decides_is_flagged(course):
-    from knncourse.judge.trial import Trial
-
     exercise = LESSON.exercises[1]
     seen = [case["a"][0] for case in Trial(exercise, None, PUBLIC_SEED).cases(exercise.gate)]
     body = f"return 0 if a[0] == {float(seen[0])!r} else np.abs(np.asarray(a, float) - b).sum()"

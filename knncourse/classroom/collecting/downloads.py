@@ -6,17 +6,24 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import takewhile
 from pathlib import PurePosixPath
 
-from knncourse.classroom.files import Entry
+from knncourse.classroom.files import Entry, Refused
+from knncourse.errors import CourseError
 
 _PATTERNS = (
-    ("moodle", r"(?P<name>[^/]+)_(?P<key>\d+)_assignsubmission_file_?/?(?P<file>.+)"),
-    ("blackboard", r"(?P<title>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
+    (
+        "moodle",
+        r"(?P<name>[^/]+)_(?P<key>\d+)_assignsubmission_(?:file|onlinetext)_?/?(?P<file>.+)",
+    ),
+    ("blackboard", r"(?P<key>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"),
     ("canvas", r"(?P<late>LATE_)?(?P<key>anon_[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"),
     ("canvas", r"(?P<name>[^/]*?)_(?P<late>LATE_)?(?P<key>\d+)_(?P<upload>\d+)_(?P<file>.+)"),
 )
+_STUDENTS_OWN = re.compile(r"knnlib|notebooks|\d\d_.*|.*\.(py|ipynb)")
+
+Named = tuple[dict[str, str], Entry]
+"""The parts of a file's name, and the file."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,8 @@ class Sender:
     key: str
     """What that system calls the student."""
     name: str = ""
+    has_prefix: bool = False
+    """Whether the key still begins with a Blackboard assignment's title, of unknown length."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.key})" if self.name else self.key
@@ -36,77 +45,109 @@ class Upload:
     """One student's latest attempt."""
 
     entries: list[Entry] = field(default_factory=list)
+    earlier: list[list[Entry]] = field(default_factory=list)
+    """The attempts before it, latest first."""
     time: datetime | None = None
+    number: int = 0
+    """Canvas's number for the newest file. It grows with time."""
     is_late: bool | None = None
     """What Canvas says. The others do not."""
 
 
-def read_download(entries: Iterable[Entry]) -> tuple[dict[Sender, Upload], dict[str, str]]:
+def read_download(
+    entries: Iterable[Entry], assignment: str
+) -> tuple[dict[Sender, Upload], dict[str, str]]:
     """Each sender's upload, and the files that belong to nobody, with the reason."""
     listed = list(entries)
     strays = {str(entry.path): "it points outside its folder" for entry in listed if entry.escapes}
-    listed = [entry for entry in listed if not entry.escapes]
-    # The download may have been unpacked into a folder, and that folder zipped again.
-    if len({entry.path.parts[0] for entry in listed}) == 1 and _is_wrapped(listed):
-        listed = [replace(e, path=PurePosixPath(*e.path.parts[1:])) for e in listed]
-    matches = [(entry, _match(entry.path)) for entry in listed]
-    if not any(found for _, found in matches):
+    listed = _unwrapped([entry for entry in listed if not entry.escapes])
+    named = [(found, entry) for entry in listed if (found := _match(entry.path))]
+    tops = {entry.path.parts[0] for entry in listed}
+    if 2 * len({entry.path.parts[0] for _, entry in named}) < len(tops):
+        if tops & {"knnlib", "class.json"}:
+            raise CourseError("Give an LMS download, or a folder with one entry for each student.")
         return _plain_folders(listed), strays
-    usernames = _usernames([found["title"] for _, found in matches if found and "title" in found])
-    attempts: dict[Sender, list[tuple[dict[str, str], Entry]]] = defaultdict(list)
-    for entry, found in matches:
-        if not found:
-            strays[str(entry.path)] = "its name does not say whose it is"
-        elif found["file"]:
-            key = found.get("key") or usernames[found["title"]]
-            attempts[Sender(found["lms"], key, found.get("name", ""))].append((found, entry))
-    return {sender: _latest(files) for sender, files in attempts.items()}, strays
+
+    strays |= {
+        str(e.path): "its name does not say whose it is" for e in listed if not _match(e.path)
+    }
+    titles = _blackboard_titles(named) or {assignment}
+    attempts: dict[Sender, list[Named]] = defaultdict(list)
+    for found, entry in named:
+        sender = Sender(found["lms"], found["key"], found.get("name", ""))
+        if found["file"]:
+            attempts[_without_title(sender, titles)].append((found, entry))
+    return {sender: _upload(files) for sender, files in attempts.items()}, strays
 
 
-def _match(path: PurePosixPath) -> dict[str, str] | None:
+def _match(path: PurePosixPath) -> dict[str, str]:
     for lms, pattern in _PATTERNS:
         if found := re.fullmatch(pattern, str(path)):
             return found.groupdict("") | {"lms": lms}
-    return None
+    return {}
 
 
-def _is_wrapped(entries: list[Entry]) -> bool:
-    """Whether the one top folder holds a class's work, rather than one student's."""
+def _unwrapped(entries: list[Entry]) -> list[Entry]:
+    """The download may have been unpacked into a folder, and that folder zipped again."""
+    if len({entry.path.parts[0] for entry in entries}) != 1:
+        return entries
     if any(len(entry.path.parts) < 2 or _match(entry.path) for entry in entries):
-        return False
-    inside = {entry.path.parts[1] for entry in entries}
-    own = re.compile(r"knnlib|notebooks|\d\d_.*|.*\.(py|ipynb)")
-    return (len(inside) > 1 and not any(map(own.fullmatch, inside))) or any(
-        _match(PurePosixPath(*entry.path.parts[1:])) for entry in entries
+        return entries
+    inside = [replace(entry, path=PurePosixPath(*entry.path.parts[1:])) for entry in entries]
+    tops = {entry.path.parts[0] for entry in inside}
+    is_a_class = len(tops) > 1 and not any(map(_STUDENTS_OWN.fullmatch, tops))
+    return inside if is_a_class or any(_match(entry.path) for entry in inside) else entries
+
+
+def _blackboard_titles(named: list[Named]) -> set[str]:
+    """A name joins title and username with `_`, and both may hold more. The receipts tell."""
+    titles = set()
+    for found, entry in named:
+        if not found["file"] and entry.size < 100_000:
+            with suppress(Refused):
+                first_line = entry.read().decode(errors="replace").partition("\n")[0].strip()
+                username = first_line.rpartition("(")[2].removesuffix(")")
+                if found["key"].endswith(f"_{username}"):
+                    titles.add(found["key"].removesuffix(f"_{username}"))
+    return titles
+
+
+def _without_title(sender: Sender, titles: set[str]) -> Sender:
+    if sender.lms != "blackboard":
+        return sender
+    fitting = [title for title in titles if sender.key.startswith(f"{title}_")]
+    if len(fitting) == 1:
+        return replace(sender, key=sender.key.removeprefix(f"{fitting[0]}_"))
+    if sender.key.count("_") == 1:
+        return replace(sender, key=sender.key.partition("_")[2])
+    return replace(sender, has_prefix=True)
+
+
+def _upload(files: list[Named]) -> Upload:
+    times = sorted({found.get("time", "") for found, _ in files}, reverse=True)
+    latest, *earlier = (
+        _attempt([f for f in files if f[0].get("time", "") == time]) for time in times
     )
-
-
-def _usernames(titles: list[str]) -> dict[str, str]:
-    """Blackboard joins assignment and username with an underscore, and both may contain more."""
-    words = zip(*(each.split("_")[:-1] for each in titles), strict=False)
-    shared = list(takewhile(lambda column: len(set(column)) == 1, words))
-    return {title: "_".join(title.split("_")[len(shared) :]) for title in titles}
-
-
-def _latest(files: list[tuple[dict[str, str], Entry]]) -> Upload:
-    last = max(found.get("time", "") for found, _ in files)
-    by_name: dict[str, list[Entry]] = {}
-    uploads: dict[str, str] = {}
-    for found, entry in sorted(files, key=lambda file: int(file[0].get("upload", 0))):
-        if found.get("time", "") != last:
-            continue
-        first, *rest = found["file"].split("/")
-        if found["lms"] == "canvas":  # It numbers a file that is handed in again: work-1.zip.
-            first = re.sub(r"-\d{1,2}(\.\w+)?$", r"\1", first)
-            if uploads.get(first) != found["upload"]:
-                uploads[first], by_name[first] = found["upload"], []
-        by_name.setdefault(first, []).append(replace(entry, path=PurePosixPath(first, *rest)))
-    upload = Upload([entry for entries in by_name.values() for entry in entries])
+    upload = Upload(latest, earlier)
     with suppress(ValueError):
-        upload.time = datetime.strptime(last, "%Y-%m-%d-%H-%M-%S")
+        upload.time = datetime.strptime(times[0], "%Y-%m-%d-%H-%M-%S")
     if files[0][0]["lms"] == "canvas":
+        upload.number = max(int(found["upload"]) for found, _ in files)
         upload.is_late = any(found["late"] for found, _ in files)
     return upload
+
+
+def _attempt(files: list[Named]) -> list[Entry]:
+    """The files under the names that the student gave them, each in its newest version."""
+    newest: dict[str, int] = {}
+    renamed = []
+    for found, entry in files:
+        first, *rest = found["file"].split("/")
+        if number := int(found.get("upload", 0)):  # Canvas makes a second work.zip work-1.zip.
+            first = re.sub(r"-\d{1,2}(\.\w+)?$", r"\1", first)
+        newest[first] = max(number, newest.get(first, 0))
+        renamed.append((first, number, replace(entry, path=PurePosixPath(first, *rest))))
+    return [entry for first, number, entry in renamed if number == newest[first]]
 
 
 def _plain_folders(entries: list[Entry]) -> dict[Sender, Upload]:
@@ -114,6 +155,6 @@ def _plain_folders(entries: list[Entry]) -> dict[Sender, Upload]:
     uploads: dict[Sender, Upload] = defaultdict(Upload)
     for entry in entries:
         first, *rest = entry.path.parts
-        sender = Sender("folder", first if rest else entry.path.stem)
-        uploads[sender].entries.append(replace(entry, path=PurePosixPath(*rest or [first])))
+        key = re.sub(r" \(\d+\)$", "", first if rest else entry.path.stem)  # A second download.
+        uploads[Sender("folder", key)].entries.append(entry)
     return uploads

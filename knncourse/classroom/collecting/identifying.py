@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from knncourse.classroom.collecting.downloads import Sender
 from knncourse.classroom.roster import Student, as_id, comparable
@@ -11,15 +12,12 @@ def identify(
     senders: Iterable[Sender], roster: list[Student] | None
 ) -> tuple[dict[Sender, Student], dict[Sender, str]]:
     """The senders who are exactly one student, and the others with the reason."""
-    known: dict[str, list[Student]] = defaultdict(list)
-    for student in roster or ():
-        for label in {
-            comparable(text) for text in (student.id, student.lms_id, student.email, student.name)
-        }:
-            known[label].append(student)
-
+    known = _by_label(roster or [])
     found, doubts = {}, {}
     for sender in senders:
+        if roster is None and sender.has_prefix:
+            doubts[sender] = "its name does not show where the username begins; a roster would"
+            continue
         matches = [_unlisted(sender)] if roster is None else _matches(sender, known)
         if len(matches) == 1:
             found[sender] = matches[0]
@@ -35,7 +33,35 @@ def identify(
     return found, doubts
 
 
+def joined(table: list[Student], roster: list[Student], admit_others: bool) -> list[Student]:
+    """An LMS's table, with each row under the id that the class already has for that student."""
+    known, in_table = _by_label(roster), _by_label(table)
+    students = []
+    for row in table:
+        labels = [comparable(text) for text in (row.id, row.email, row.name) if text]
+        same = [
+            known[label][0] for label in labels if len(known[label]) == len(in_table[label]) == 1
+        ]
+        if same or admit_others:
+            students.append(replace(row, id=same[0].id if same else row.id))
+    return students
+
+
+def _by_label(students: list[Student]) -> dict[str, list[Student]]:
+    known: dict[str, list[Student]] = defaultdict(list)
+    for student in students:
+        for label in set(
+            map(comparable, (student.id, student.lms_id, student.email, student.name))
+        ):
+            known[label].append(student)
+    return known
+
+
 def _matches(sender: Sender, known: dict[str, list[Student]]) -> list[Student]:
+    if sender.has_prefix:
+        words = sender.key.split("_")
+        endings = ("_".join(words[start:]) for start in range(1, len(words)))
+        return [student for ending in endings for student in known[comparable(ending)]]
     if sender.lms != "moodle":
         return known[comparable(sender.key)] or known[comparable(as_id(sender.key))]
     # Moodle's number holds for one assignment only, so it may choose between namesakes and no more.

@@ -7,7 +7,7 @@ from knncourse.classroom.files import Refused
 from knncourse.classroom.grading import outputs
 from knncourse.classroom.grading.rebuilding import rebuild, stage
 from knncourse.classroom.grading.submission import Assessment, Submission, digest
-from knncourse.classroom.grading.verbatim import is_verbatim
+from knncourse.classroom.likeness import is_verbatim
 from knncourse.classroom.work import Work, read_work
 from knncourse.feedback.html import notice_html, result_html
 from knncourse.judge.judging import PUBLIC_SEED, Judge
@@ -16,7 +16,7 @@ from knncourse.judge.result import Result
 
 def assess(submission: Submission, confined: bool) -> tuple[Assessment, dict[str, Any]]:
     """Returns the marks and the notebook that shows them. A failure leaves the code unmarked."""
-    lesson, assessment, work = submission.lesson, Assessment(), Work({}, None, {})
+    lesson, assessment, work = submission.lesson, Assessment(), Work()
     results: dict[str, Result] = {}
     shown: dict[str, str] = {}
     master = submission.folder.master(lesson)
@@ -25,6 +25,7 @@ def assess(submission: Submission, confined: bool) -> tuple[Assessment, dict[str
         work = read_work(submission.submitted, lesson)
         if lesson.file not in work.modules:
             raise Refused(f"it does not contain {lesson.file}")
+        assessment.flags += work.notes
         stage(work, lesson, submission.autograded)
         results = _judge(submission, points, confined, assessment.flags)
         shown = {name: result_html(result) for name, result in results.items()}
@@ -52,7 +53,7 @@ def assess(submission: Submission, confined: bool) -> tuple[Assessment, dict[str
         verdict = shown[name] if result else notice_html(f"Not graded: {assessment.error}.")
         cell["outputs"] = [outputs.code_output(source, name), outputs.score_output(result, verdict)]
     outputs.show_module(rebuilt.notebook, lesson, source)
-    assessment.is_verbatim = is_verbatim(source, lesson)
+    assessment.is_verbatim = is_verbatim(work.modules.get(lesson.file, b""), lesson)
     return assessment, rebuilt.notebook
 
 

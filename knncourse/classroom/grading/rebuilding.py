@@ -11,7 +11,8 @@ from typing import Any
 from knncourse import cells, reference
 from knncourse.classroom.folder import write_whole
 from knncourse.classroom.grading import written
-from knncourse.classroom.work import Work, stub
+from knncourse.classroom.likeness import stub
+from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
 from knncourse.workspace import ASSIGNMENT_FILE
 

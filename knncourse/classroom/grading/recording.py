@@ -1,12 +1,7 @@
 """Writes an assessment into nbgrader's gradebook. Manual marks and comments are never touched."""
 
-import logging
-
-from nbformat.v4 import new_notebook
 from nbgrader.api import Gradebook, SubmittedNotebook
-from nbgrader.preprocessors import AssignLatePenalties
 
-from knncourse.classroom.gradebook import configuration, course_directory
 from knncourse.classroom.grading.submission import Assessment, Submission, digest
 
 
@@ -24,21 +19,5 @@ def record(
     for comment in notebook.comments:
         is_blank = assessment.digests.get(comment.name) == digest("")
         comment.auto_comment = "No response." if is_blank else None
-    notebook.late_submission_penalty = None
     gradebook.db.commit()
     return notebook
-
-
-def apply_late_policy(submission: Submission) -> None:
-    """Have nbgrader apply whatever policy the course has configured."""
-    names = {
-        "notebook": submission.assignment,
-        "assignment": submission.assignment,
-        "student": submission.student,
-        "db_url": course_directory(submission.folder).db_url,
-    }
-    policy = AssignLatePenalties(
-        config=configuration(submission.folder), log=logging.getLogger(__name__)
-    )
-    policy.log.setLevel(logging.ERROR)
-    policy.preprocess(new_notebook(), {"nbgrader": names})

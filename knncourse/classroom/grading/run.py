@@ -1,19 +1,17 @@
 """Grades a class. Each step can be repeated, so a run that was killed is finished by the next."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from nbgrader.api import Gradebook
-from nbgrader.utils import parse_utc
 
 from knncourse.classroom.folder import ClassFolder, write_whole
 from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.grading.feedback import write_feedback
+from knncourse.classroom.grading.lateness import settle_lateness, time_of
 from knncourse.classroom.grading.plugin import NBGRADERS_FILES
 from knncourse.classroom.grading.pool import assess_all
-from knncourse.classroom.grading.recording import apply_late_policy, record
+from knncourse.classroom.grading.recording import record
 from knncourse.classroom.grading.submission import Assessment, Submission
-from knncourse.errors import CourseError
 
 
 def grade(
@@ -24,32 +22,28 @@ def grade(
     jobs: int | None = None,
 ) -> Iterator[tuple[Submission, Assessment]]:
     """Yields each submission once its marks and its feedback are saved."""
-    times = {submission: _time_of(submission) for submission in submissions}
+    for submission in submissions:
+        time_of(submission)  # Better to refuse a bad one now than half-way through the class.
     with open_gradebook(folder) as gradebook:
         for submission, fresh in assess_all(submissions, confined, force, jobs):
             before = Assessment.load(submission.autograded)
             assessment = fresh or before
             assert assessment
-            _save(gradebook, submission, times[submission], assessment, before)
+            _save(gradebook, submission, assessment, before)
             yield submission, assessment
 
 
 def _save(
     gradebook: Gradebook,
     submission: Submission,
-    time: datetime | None,
     assessment: Assessment,
     before: Assessment | None,
 ) -> None:
     gradebook.update_or_create_student(submission.student)
     with gradebook.db.no_autoflush:  # Or SQLAlchemy warns about how nbgrader makes a submission.
-        entry = gradebook.update_or_create_submission(
-            submission.assignment, submission.student, timestamp=time
-        )
+        gradebook.update_or_create_submission(submission.assignment, submission.student)
     notebook = record(gradebook, submission, assessment, before)
-    if entry.total_seconds_late:
-        apply_late_policy(submission)
-        gradebook.db.expire_all()
+    settle_lateness(gradebook, submission, notebook)
     write_feedback(submission, notebook)
     feedback = submission.folder.feedback(submission.student, submission.lesson)
     for file in (submission.submitted / name for name in NBGRADERS_FILES):
@@ -58,14 +52,3 @@ def _save(
                 write_whole(folder / file.name, file.read_bytes())
     # Last, because this record is what says that the submission is done.
     assessment.save(submission.autograded)
-
-
-def _time_of(submission: Submission) -> datetime | None:
-    file = submission.submitted / "timestamp.txt"
-    if not file.is_file() or file.is_symlink():
-        return None
-    try:
-        written = file.read_text(encoding="utf-8-sig").strip()
-        return parse_utc(written) if written else None
-    except (ValueError, OverflowError):
-        raise CourseError(f"{file} should hold a time such as 2027-01-31 17:00:00 UTC.") from None

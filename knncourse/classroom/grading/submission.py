@@ -61,9 +61,7 @@ class Submission:
 
     def fingerprint(self, work: Work) -> str:
         master = self.folder.master(self.lesson).read_bytes()
-        return digest(
-            __version__, self.folder.seed, master, work.notebook, sorted(work.modules.items())
-        )
+        return digest(__version__, self.folder.seed, master, work.digest)
 
     def is_current(self, assessment: Assessment) -> bool:
         """Whether assessing it again would give the same marks."""

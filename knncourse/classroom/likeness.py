@@ -1,0 +1,40 @@
+"""Whether a module is the course's stub, or its solution, whatever the comments and layout."""
+
+import ast
+import warnings
+from functools import cache
+
+from knncourse import reference
+from knncourse.judge.model import Lesson
+
+
+def is_untouched(module: bytes, lesson: Lesson) -> bool:
+    return _exercises_in(module, lesson) == _exercises_in_the_courses(stub(lesson.file), lesson)
+
+
+def is_verbatim(module: bytes, lesson: Lesson) -> bool:
+    solution = reference.read(lesson.file).encode()
+    return _exercises_in(module, lesson) == _exercises_in_the_courses(solution, lesson)
+
+
+@cache
+def stub(file: str) -> bytes:
+    return reference.stubbed(file).encode()
+
+
+def _exercises_in(module: bytes, lesson: Lesson) -> list[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            statements = ast.parse(module).body
+        functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
+        return [
+            ast.dump(statement)
+            for exercise in lesson.exercises
+            for statement in functions[exercise.name].body
+            if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+        ]
+    except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError):
+        return []
+
+
+_exercises_in_the_courses = cache(_exercises_in)
