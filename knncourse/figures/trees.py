@@ -34,7 +34,7 @@ def require_plane(points: Iterable[ArrayLike]) -> None:
 
 
 def label(point: ArrayLike) -> str:
-    return "(" + ", ".join(f"{number:.3g}" for number in np.asarray(point)) + ")"
+    return "(" + ", ".join(f"{number:.4g}" for number in np.asarray(point)) + ")"
 
 
 class TwoViews:
@@ -44,7 +44,7 @@ class TwoViews:
         self.tree, self.cells = tree, cells(tree, *box)
         self.figure = Figure(figsize=(7.4, 4.1))
         self.figure.text(0.5, 0.975, title, ha="center", va="top", fontsize=10.5)
-        self.plane = self.figure.add_axes((0.075, 0.19, 0.39, 0.7))
+        self.plane = self.figure.add_axes((0.09, 0.19, 0.39, 0.7))
         self.plane.set(xlim=(box[0][0], box[1][0]), ylim=(box[0][1], box[1][1]))
         self.plane.spines[:].set_visible(True)
         self.plane.locator_params(nbins=5)

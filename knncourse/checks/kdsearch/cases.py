@@ -35,6 +35,7 @@ class Cases:
         return case if p is None else case | {"p": p}
 
     def on_the_way_down(self, rng: Generator) -> Iterator[Case]:
+        yield traps.disguised(rng, self.ask(traps.SECOND_AXIS))
         for (n, scale), k in zip(product((3, 7, 15, 15), SCALES), cycle((1, *self.ks))):
             tree = plant(cloud(rng, n, 2, scale=scale))
             # Targets beside points, so that the answers are at every depth.

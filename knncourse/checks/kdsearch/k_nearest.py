@@ -10,7 +10,7 @@ from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
 from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
-from knncourse.checks.kdsearch.traps import in_disguise
+from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.neighbours import require_neighbours_of_one
 from knncourse.checks.trees import (
     BOOK_POINTS,
@@ -140,7 +140,12 @@ EXERCISE = Exercise(
             prunes_too_early,
         ),
     ),
-    simplify=(smaller("k"), fewer_nodes(lambda case: case["k"]), rounder_apart("points", "target")),
+    simplify=(
+        smaller("k"),
+        fewer_nodes(lambda case: case["k"]),
+        in_handier_units,
+        rounder_apart("points", "target"),
+    ),
     draw=draw,
     hints=(
         "Start from your `nearest`. If you hold the k best so far, which of them must a new point "

@@ -7,7 +7,7 @@ from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes
 from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
-from knncourse.checks.kdsearch.traps import in_disguise
+from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.trees import (
     BOOK_POINTS,
     DOCSTRING_POINTS,
@@ -57,7 +57,7 @@ EXERCISE = Exercise(
         Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
     ),
     mistakes=(*distance_mistakes(CASES), *search_mistakes(CASES, "the best distance so far")),
-    simplify=(fewer_nodes(), rounder_apart("points", "target")),
+    simplify=(fewer_nodes(), in_handier_units, rounder_apart("points", "target")),
     draw=draw,
     hints=(
         "First write a search that visits every node and keeps the best, going to the target's "

@@ -3,7 +3,7 @@
 The parts use them so that no seed lets a known mistake through. A diagnosis uses them as probes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -20,7 +20,10 @@ def _trap(target: Sequence[float], *nodes: Sequence[float] | None) -> Case:
     return {"points": np.array(points, float), "rows": rows, "target": np.array(target, float)}
 
 
-# In all of these the target goes right at the root, and its nearest point is on the left.
+# The answer is on the way down, but only for a search that compares y at the second level.
+SECOND_AXIS = _trap((5, 8), (0, 5), (-3, 1), (20, 3), (-6, -5), (-1, 2), (21, -4), (5, 9))
+
+# In all of the rest the target goes right at the root, and its nearest point is on the left.
 SIBLING = _trap((1, 0), (0, 5), (-1, 0), (7, -4))
 BARELY_ACROSS = _trap((50, 0), (0, 90), (0, 0), (101, 0))
 TARGET_ON_THE_PLANE = _trap((0, 0), (0, 5), (0, 1), (3, 0))
@@ -43,6 +46,13 @@ def mirrored(trap: Case) -> Case:
 def scaled(case: Case, factor: float) -> Case:
     lengths = {"points", "target", "radius"} & case.keys()
     return case | {name: np.multiply(case[name], factor) for name in lengths}
+
+
+def in_handier_units(case: Case) -> Iterator[Case]:
+    """A step that brings very small or large numbers near to 1, unless the mistake needs them."""
+    largest = np.abs(case["points"]).max()
+    if largest and not 0.1 <= largest < 200:
+        yield scaled(case, 10.0 ** -np.floor(np.log10(largest)))
 
 
 def disguised(rng: Generator, case: Case) -> Case:

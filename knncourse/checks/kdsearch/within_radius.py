@@ -11,7 +11,7 @@ from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
 from knncourse.checks.kdsearch.mistakes import Probe, mistake, search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
-from knncourse.checks.kdsearch.traps import in_disguise
+from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.trees import (
     DOCSTRING_POINTS,
     fewer_nodes,
@@ -142,7 +142,7 @@ EXERCISE = Exercise(
             shrinks_the_ball,
         ),
     ),
-    simplify=(fewer_nodes(), rounder_ball),
+    simplify=(fewer_nodes(), in_handier_units, rounder_ball),
     draw=draw,
     hints=(
         "In `nearest` the ball shrank as you went. What is its radius here? Is there still a best "

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
-from knncourse.checks.kdtree.ties import tie_mistakes
+from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import BOOK_POINTS, DOCSTRING_POINTS, Tree, lineage, rounder_apart
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.showing import show
@@ -123,13 +123,7 @@ def with_ties(rng: Generator) -> Iterator[Case]:
 
 
 def typed_points(rng: Generator) -> Iterator[Case]:
-    for (points,) in other_types(rng, (9, 2)):
-        # Equal coordinates have a part of their own.
-        for axis in (0, 1):
-            _, distinct = np.unique(np.asarray(points)[:, axis], return_index=True)
-            kept = np.asarray(points)[np.sort(distinct)]
-            points = kept.tolist() if isinstance(points, list) else kept
-        yield {"points": points}
+    return ({"points": without_ties(points)} for (points,) in other_types(rng, (9, 2)))
 
 
 def arrays_and_lists(rng: Generator) -> Iterator[Case]:

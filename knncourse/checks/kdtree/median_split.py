@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
-from knncourse.checks.kdtree.ties import tie_mistakes
+from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import rounder_apart
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.showing import show
@@ -54,7 +54,7 @@ def verify(case: Case, value: Any) -> None:
             if sign * values[row] > sign * values[median]:
                 raise Wrong(
                     f"Row {row} is on the {side}, but on axis {case['axis']} it has "
-                    f"{show(values[row])}, and the median, row {median}, {show(values[median])}."
+                    f"{show(values[row])}, and the median has {show(values[median])}."
                 )
     if abs(len(left) - len(right)) > 1:
         raise Wrong(
@@ -85,9 +85,8 @@ def tied_rows(rng: Generator) -> Iterator[Case]:
 
 def typed_rows(rng: Generator) -> Iterator[Case]:
     for (points,) in other_types(rng, (8, 2)):
-        # Equal coordinates have a part of their own.
-        _, distinct = np.unique(np.asarray(points)[:, 0], return_index=True)
-        yield {"points": points, "indices": np.sort(distinct).tolist(), "axis": 0}
+        points = without_ties(points)
+        yield {"points": points, "indices": list(range(len(points))), "axis": 0}
 
 
 def drop_a_row(case: Case) -> Iterator[Case]:
@@ -181,7 +180,7 @@ EXERCISE = Exercise(
         Part("some of the rows, in any order", 2, some_rows),
         Part("equal coordinates", 2, tied_rows),
         Part("lists and integer arrays", 1, typed_rows),
-        Part("inputs left unchanged", 1, some_rows, unchanged=True),
+        Part("inputs left unchanged", 1, all_rows, unchanged=True),
     ),
     mistakes=(
         Mistake(

@@ -1,10 +1,18 @@
-"""The two mistakes that only equal coordinates bring out, in a split or in a whole tree."""
+"""Equal coordinates, and the two mistakes that they bring out in a split or in a whole tree."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from knncourse.judge import Evidence, Mistake
+
+
+def without_ties(points: list | np.ndarray) -> list | np.ndarray:
+    """Drop the rows that repeat a coordinate, so that a mistake with ties costs only once."""
+    kept = np.asarray(points)
+    for axis in range(kept.shape[1]):
+        kept = kept[np.sort(np.unique(kept[:, axis], return_index=True)[1])]
+    return kept.tolist() if isinstance(points, list) else kept
 
 
 def tie_mistakes(rows_in_answer: Callable[[Evidence], list[int]]) -> tuple[Mistake, Mistake]:
