@@ -37,7 +37,11 @@ def descend(root: Node, target: ArrayLike) -> list[Node]:
     node: Node | None = root
     while node is not None:
         path.append(node)
-        node = node.left if target[node.axis] < node.point[node.axis] else node.right
+        node = (
+            node.left
+            if target[node.axis] < node.point[node.axis]
+            else node.right
+        )
     return path
     ### END SOLUTION
 
@@ -64,7 +68,9 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
         if distance < best_distance:
             best_distance, best_index = distance, node.index
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (node.left, node.right) if gap < 0 else (node.right, node.left)
+        near, far = (
+            (node.left, node.right) if gap < 0 else (node.right, node.left)
+        )
         search(near)
         if abs(gap) < best_distance:  # The ball crosses the plane.
             search(far)
@@ -74,7 +80,9 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
     ### END SOLUTION
 
 
-def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.ndarray, np.ndarray]:
+def k_nearest(
+    root: Node, target: ArrayLike, k: int, p: float = 2
+) -> tuple[np.ndarray, np.ndarray]:
     """Return (distances, indices) for the k points nearest to the target, nearest first.
 
     k: from 1 to the number of points in the tree.
@@ -98,7 +106,9 @@ def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.n
         if len(held) > k:
             heapq.heappop(held)
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (node.left, node.right) if gap < 0 else (node.right, node.left)
+        near, far = (
+            (node.left, node.right) if gap < 0 else (node.right, node.left)
+        )
         search(near)
         radius = -held[0][0] if len(held) == k else np.inf
         if abs(gap) < radius:
@@ -110,7 +120,9 @@ def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.n
     ### END SOLUTION
 
 
-def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) -> list[int]:
+def within_radius(
+    root: Node, target: ArrayLike, radius: float, p: float = 2
+) -> list[int]:
     """Return the indices of all the points that are no farther than radius from the target.
 
     radius: 0 or more. A point at exactly this distance is included.
@@ -132,7 +144,9 @@ def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) ->
         if minkowski(node.point, target, p) <= radius:
             found.append(node.index)
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (node.left, node.right) if gap < 0 else (node.right, node.left)
+        near, far = (
+            (node.left, node.right) if gap < 0 else (node.right, node.left)
+        )
         search(near)
         if abs(gap) <= radius:  # The ball crosses the plane, or touches it.
             search(far)
@@ -156,15 +170,24 @@ class KDTree:
         self.points, self.p = as_points(points).copy(), p
         root = build_tree(self.points)
         if root is None:
-            raise ValueError("build_tree returned None, although there are points")
+            raise ValueError(
+                "build_tree returned None, although there are points"
+            )
         self.root = root
 
-    def query(self, queries: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def query(
+        self, queries: ArrayLike, k: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Return (distances, indices), each of shape (m, k), nearest first."""
         n, d = self.points.shape
         targets = as_queries(queries, d)
         check_k(k, n)
-        distances, indices = np.empty((len(targets), k)), np.empty((len(targets), k), dtype=int)
+        distances, indices = (
+            np.empty((len(targets), k)),
+            np.empty((len(targets), k), dtype=int),
+        )
         for row, target in enumerate(targets):
-            distances[row], indices[row] = k_nearest(self.root, target, k, self.p)
+            distances[row], indices[row] = k_nearest(
+                self.root, target, k, self.p
+            )
         return distances, indices

@@ -22,7 +22,9 @@ class Node:
 
     point: np.ndarray  # Shape (d,).
     index: int  # Which row of the original points this is.
-    axis: int  # Which coordinate the cut compares: 0 for x, 1 for y, and so on.
+    axis: (
+        int  # Which coordinate the cut compares: 0 for x, 1 for y, and so on.
+    )
     left: Node | None = None
     right: Node | None = None
 
@@ -81,7 +83,13 @@ def build_tree(points: ArrayLike) -> Node | None:
             return None
         axis = depth % table.shape[1]
         left, median, right = median_split(table, indices, axis)
-        return Node(table[median], median, axis, build(left, depth + 1), build(right, depth + 1))
+        return Node(
+            table[median],
+            median,
+            axis,
+            build(left, depth + 1),
+            build(right, depth + 1),
+        )
 
     return build(np.arange(len(table)), depth=0)
     ### END SOLUTION

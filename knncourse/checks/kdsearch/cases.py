@@ -47,6 +47,7 @@ class Cases:
         rescaled = (self.ask(traps.scaled(traps.SIBLING, by)) for by in (1e-3, 1e3, 1e12))
         for trap in (*self._both_ways(traps.SIBLING, traps.HIDDEN, traps.TWO_PLANES), *rescaled):
             yield traps.disguised(rng, trap)
+        yield traps.disguised(rng, self.ask(traps.SECOND_IS_ACROSS, k=2))
         for scale, k in zip(SCALES, cycle(self.ks)):
             yield from self._hardest(rng, plant(cloud(rng, 31, 2, scale=scale)), k, count=3)
 
@@ -79,7 +80,8 @@ class Cases:
             yield from self._hardest(rng, plant(cloud(rng, 15, 2)), max(self.ks), p)
 
     def typed_targets(self, rng: Generator) -> Iterator[Case]:
-        tree = plant(10 * np.column_stack([rng.permutation(7), rng.permutation(7)]) + 0.5)
+        spaced = 10 * np.column_stack([rng.permutation(7), rng.permutation(7)])
+        tree = plant(spaced + rng.uniform(0.1, 0.4, spaced.shape))
         targets = tree["points"].round()
         yield self.ask(tree | {"target": targets[0]})
         yield self.ask(tree | {"target": targets[1].tolist()})

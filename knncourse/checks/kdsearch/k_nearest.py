@@ -31,11 +31,6 @@ EXAMPLES = (
 )
 # The root's plane is exactly as far away as the farthest point on the way down.
 IN_LINE = plant([[0, 0], [-4, 0], [5, 0]]) | {"target": np.array([4.0, 0.0]), "k": 3}
-# Two points are held by the time the root's plane is tested. It is beyond one and not the other.
-SECOND_IS_ACROSS = plant([[0, 30], [-20, 25], [3, 1], [-1, 0], [-21, 40], [9, -9], [9, 12]]) | {
-    "target": np.array([3.0, 0.0]),
-    "k": 2,
-}
 
 
 def require_k_nearest(case: Case, answer: Any) -> None:
@@ -43,7 +38,7 @@ def require_k_nearest(case: Case, answer: Any) -> None:
 
 
 def large_k(rng: Generator) -> Iterator[Case]:
-    yield from (SECOND_IS_ACROSS, IN_LINE)
+    yield IN_LINE
     for n in (7, 31):
         tree = plant(cloud(rng, n, 2))
         for k in (n, n - 1, n // 2):
@@ -76,7 +71,7 @@ def prunes_too_early(probe: Probe) -> bool:
 
 
 def prunes_on_the_best(probe: Probe) -> bool:
-    outcome = probe.run(SECOND_IS_ACROSS)
+    outcome = probe.run(traps.SECOND_IS_ACROSS | {"k": 2})
     return probe.has_skipped and bool(outcome.visited) and 2 not in outcome.visited
 
 

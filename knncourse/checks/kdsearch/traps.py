@@ -22,6 +22,8 @@ def _trap(target: Sequence[float], *nodes: Sequence[float] | None) -> Case:
 
 # The answer is on the way down, but only for a search that compares y at the second level.
 SECOND_AXIS = _trap((5, 8), (0, 5), (-3, 1), (20, 3), (-6, -5), (-1, 2), (21, -4), (5, 9))
+# Two points are held when the root's plane is tested. It is beyond the one, and not the other.
+SECOND_IS_ACROSS = _trap((3, 0), (0, 30), (-20, 25), (3, 1), (-1, 0), (-21, 40), (9, -9), (9, 12))
 
 # In all of the rest the target goes right at the root, and its nearest point is on the left.
 SIBLING = _trap((1, 0), (0, 5), (-1, 0), (7, -4))
