@@ -1,13 +1,15 @@
-"""Lesson 5: find neighbours in a kd-tree, without measuring most of the points.
+"""Lesson 5: find neighbours without measuring most of the points.
 
 In every function:
-  - root is a Node, never None. Points that lie on a node's plane may be on either side of it.
+  - root is a Node, never None. A point that lies on a node's plane may be on
+    either side of it.
   - target has shape (d,). It may be a list, or an array of any real dtype.
   - p is 1 or more, or np.inf.
   - The tree and the target must be left as they were.
 
-To visit a node is to read any of its fields, and the checks count the visits of each call. So do
-not begin with a pass over the whole tree, such as node_cells makes.
+To visit a node is to read any of its fields, and the checks count the visits
+of each call. So do not begin with a pass over the whole tree, such as
+node_cells makes.
 """
 
 import heapq
@@ -23,9 +25,9 @@ from knnlib.validation import as_points, as_queries, check_k, check_p
 def descend(root: Node, target: ArrayLike) -> list[Node]:
     """Return the nodes on the way down to the target, the root first.
 
-    At each node, compare the target with the node's point on the node's axis. Go left if the
-    target is smaller, and right if it is equal or larger. Stop when the child on that side is
-    missing, even if the other child is there.
+    At each node, compare the target with the node's point on the node's axis.
+    Go left if the target is smaller, and right if it is equal or larger. Stop
+    when the child on that side is missing, even if the other child is there.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> descend(root, [4, 0])
@@ -35,10 +37,10 @@ def descend(root: Node, target: ArrayLike) -> list[Node]:
 
 
 def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
-    """Return (distance, index) for the point in the tree that is nearest to the target.
+    """Return (distance, index) for the point nearest to the target.
 
-    Among equally near points, any is right. Skip the branches that cannot hold a nearer point:
-    of about 2,000 points in the plane, visit at most 300.
+    Among equally near points, any is right. Skip the branches that cannot hold
+    a nearer point: of about 2,000 points in the plane, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> nearest(root, [5, 11])
@@ -47,13 +49,16 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
     raise NotImplementedError("Exercise nearest: your code here")
 
 
-def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.ndarray, np.ndarray]:
-    """Return (distances, indices) for the k points nearest to the target, nearest first.
+def k_nearest(
+    root: Node, target: ArrayLike, k: int, p: float = 2
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return (distances, indices) for the k nearest points, nearest first.
 
     k: from 1 to the number of points in the tree.
 
-    Both results have shape (k,). Among equally near points, any choice is right. Skip the
-    branches that cannot matter: of about 2,000 points in the plane, with k = 3, visit at most 300.
+    Both results have shape (k,). Among equally near points, any choice is
+    right. Skip the branches that cannot matter: of about 2,000 points in the
+    plane, with k = 3, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> k_nearest(root, [5, 4], k=2)
@@ -62,13 +67,16 @@ def k_nearest(root: Node, target: ArrayLike, k: int, p: float = 2) -> tuple[np.n
     raise NotImplementedError("Exercise k_nearest: your code here")
 
 
-def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) -> list[int]:
-    """Return the indices of all the points that are no farther than radius from the target.
+def within_radius(
+    root: Node, target: ArrayLike, radius: float, p: float = 2
+) -> list[int]:
+    """Return the indices of all the points within radius of the target.
 
     radius: 0 or more. A point at exactly this distance is included.
 
-    The indices may be in any order, and there may be none. Skip the branches that the ball does
-    not reach: of about 2,000 points in the plane, with a handful in the ball, visit at most 300.
+    The indices may be in any order, and there may be none. Skip the branches
+    that the ball does not reach: of about 2,000 points in the plane, with a
+    handful in the ball, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> sorted(within_radius(root, [5, 4], radius=4))
@@ -78,9 +86,10 @@ def within_radius(root: Node, target: ArrayLike, radius: float, p: float = 2) ->
 
 
 class KDTree:
-    """Given: an index that builds your tree once, and searches it for each query.
+    """Given: an index that builds your tree once, and then searches it.
 
-    >>> distances, indices = KDTree([[1, 8], [9, 4], [5, 2]]).query([[5, 4], [1, 9]], k=1)
+    >>> index = KDTree([[1, 8], [9, 4], [5, 2]])
+    >>> distances, indices = index.query([[5, 4], [1, 9]], k=1)
     >>> indices.tolist()
     [[2], [0]]
     """
@@ -91,15 +100,21 @@ class KDTree:
         self.points, self.p = as_points(points).copy(), p
         root = build_tree(self.points)
         if root is None:
-            raise ValueError("build_tree returned None, although there are points")
+            raise ValueError(
+                "build_tree returned None, although there are points"
+            )
         self.root = root
 
-    def query(self, queries: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def query(
+        self, queries: ArrayLike, k: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Return (distances, indices), each of shape (m, k), nearest first."""
         n, d = self.points.shape
         targets = as_queries(queries, d)
         check_k(k, n)
-        distances, indices = np.empty((len(targets), k)), np.empty((len(targets), k), dtype=int)
+        distances = np.empty((len(targets), k))
+        indices = np.empty((len(targets), k), dtype=int)
         for row, target in enumerate(targets):
-            distances[row], indices[row] = k_nearest(self.root, target, k, self.p)
+            found = k_nearest(self.root, target, k, self.p)
+            distances[row], indices[row] = found
         return distances, indices

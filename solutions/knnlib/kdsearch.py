@@ -1,13 +1,15 @@
-"""Lesson 5: find neighbours in a kd-tree, without measuring most of the points.
+"""Lesson 5: find neighbours without measuring most of the points.
 
 In every function:
-  - root is a Node, never None. Points that lie on a node's plane may be on either side of it.
+  - root is a Node, never None. A point that lies on a node's plane may be on
+    either side of it.
   - target has shape (d,). It may be a list, or an array of any real dtype.
   - p is 1 or more, or np.inf.
   - The tree and the target must be left as they were.
 
-To visit a node is to read any of its fields, and the checks count the visits of each call. So do
-not begin with a pass over the whole tree, such as node_cells makes.
+To visit a node is to read any of its fields, and the checks count the visits
+of each call. So do not begin with a pass over the whole tree, such as
+node_cells makes.
 """
 
 import heapq
@@ -23,9 +25,9 @@ from knnlib.validation import as_points, as_queries, check_k, check_p
 def descend(root: Node, target: ArrayLike) -> list[Node]:
     """Return the nodes on the way down to the target, the root first.
 
-    At each node, compare the target with the node's point on the node's axis. Go left if the
-    target is smaller, and right if it is equal or larger. Stop when the child on that side is
-    missing, even if the other child is there.
+    At each node, compare the target with the node's point on the node's axis.
+    Go left if the target is smaller, and right if it is equal or larger. Stop
+    when the child on that side is missing, even if the other child is there.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> descend(root, [4, 0])
@@ -37,20 +39,17 @@ def descend(root: Node, target: ArrayLike) -> list[Node]:
     node: Node | None = root
     while node is not None:
         path.append(node)
-        node = (
-            node.left
-            if target[node.axis] < node.point[node.axis]
-            else node.right
-        )
+        is_smaller = target[node.axis] < node.point[node.axis]
+        node = node.left if is_smaller else node.right
     return path
     ### END SOLUTION
 
 
 def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
-    """Return (distance, index) for the point in the tree that is nearest to the target.
+    """Return (distance, index) for the point nearest to the target.
 
-    Among equally near points, any is right. Skip the branches that cannot hold a nearer point:
-    of about 2,000 points in the plane, visit at most 300.
+    Among equally near points, any is right. Skip the branches that cannot hold
+    a nearer point: of about 2,000 points in the plane, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> nearest(root, [5, 11])
@@ -68,9 +67,8 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
         if distance < best_distance:
             best_distance, best_index = distance, node.index
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (
-            (node.left, node.right) if gap < 0 else (node.right, node.left)
-        )
+        near = node.left if gap < 0 else node.right
+        far = node.right if gap < 0 else node.left
         search(near)
         if abs(gap) < best_distance:  # The ball crosses the plane.
             search(far)
@@ -83,12 +81,13 @@ def nearest(root: Node, target: ArrayLike, p: float = 2) -> tuple[float, int]:
 def k_nearest(
     root: Node, target: ArrayLike, k: int, p: float = 2
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return (distances, indices) for the k points nearest to the target, nearest first.
+    """Return (distances, indices) for the k nearest points, nearest first.
 
     k: from 1 to the number of points in the tree.
 
-    Both results have shape (k,). Among equally near points, any choice is right. Skip the
-    branches that cannot matter: of about 2,000 points in the plane, with k = 3, visit at most 300.
+    Both results have shape (k,). Among equally near points, any choice is
+    right. Skip the branches that cannot matter: of about 2,000 points in the
+    plane, with k = 3, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> k_nearest(root, [5, 4], k=2)
@@ -96,7 +95,8 @@ def k_nearest(
     """
     ### BEGIN SOLUTION
     target = np.asarray(target, dtype=float)
-    # A heap keeps its smallest entry in front. With distances negated, that is the farthest.
+    # A heap keeps its smallest entry in front. With the distances negated,
+    # that is the farthest point.
     held: list[tuple[float, int]] = []
 
     def search(node: Node | None) -> None:
@@ -106,9 +106,8 @@ def k_nearest(
         if len(held) > k:
             heapq.heappop(held)
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (
-            (node.left, node.right) if gap < 0 else (node.right, node.left)
-        )
+        near = node.left if gap < 0 else node.right
+        far = node.right if gap < 0 else node.left
         search(near)
         radius = -held[0][0] if len(held) == k else np.inf
         if abs(gap) < radius:
@@ -123,12 +122,13 @@ def k_nearest(
 def within_radius(
     root: Node, target: ArrayLike, radius: float, p: float = 2
 ) -> list[int]:
-    """Return the indices of all the points that are no farther than radius from the target.
+    """Return the indices of all the points within radius of the target.
 
     radius: 0 or more. A point at exactly this distance is included.
 
-    The indices may be in any order, and there may be none. Skip the branches that the ball does
-    not reach: of about 2,000 points in the plane, with a handful in the ball, visit at most 300.
+    The indices may be in any order, and there may be none. Skip the branches
+    that the ball does not reach: of about 2,000 points in the plane, with a
+    handful in the ball, visit at most 300.
 
     >>> root = build_tree([[1, 8], [9, 4], [5, 2]])
     >>> sorted(within_radius(root, [5, 4], radius=4))
@@ -144,9 +144,8 @@ def within_radius(
         if minkowski(node.point, target, p) <= radius:
             found.append(node.index)
         gap = target[node.axis] - node.point[node.axis]
-        near, far = (
-            (node.left, node.right) if gap < 0 else (node.right, node.left)
-        )
+        near = node.left if gap < 0 else node.right
+        far = node.right if gap < 0 else node.left
         search(near)
         if abs(gap) <= radius:  # The ball crosses the plane, or touches it.
             search(far)
@@ -157,9 +156,10 @@ def within_radius(
 
 
 class KDTree:
-    """Given: an index that builds your tree once, and searches it for each query.
+    """Given: an index that builds your tree once, and then searches it.
 
-    >>> distances, indices = KDTree([[1, 8], [9, 4], [5, 2]]).query([[5, 4], [1, 9]], k=1)
+    >>> index = KDTree([[1, 8], [9, 4], [5, 2]])
+    >>> distances, indices = index.query([[5, 4], [1, 9]], k=1)
     >>> indices.tolist()
     [[2], [0]]
     """
@@ -182,12 +182,9 @@ class KDTree:
         n, d = self.points.shape
         targets = as_queries(queries, d)
         check_k(k, n)
-        distances, indices = (
-            np.empty((len(targets), k)),
-            np.empty((len(targets), k), dtype=int),
-        )
+        distances = np.empty((len(targets), k))
+        indices = np.empty((len(targets), k), dtype=int)
         for row, target in enumerate(targets):
-            distances[row], indices[row] = k_nearest(
-                self.root, target, k, self.p
-            )
+            found = k_nearest(self.root, target, k, self.p)
+            distances[row], indices[row] = found
         return distances, indices
