@@ -1,0 +1,246 @@
+"""FastIndex, and each of its methods alone, against direct float64 arithmetic."""
+
+import pickle
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from knnlib.fast import FastIndex
+from knnlib.fast.best import LONGEST_SORTED_ROW, finish
+from knnlib.fast.metric import choose_guide
+from knnlib.fast.scan import Scan
+from knnlib.fast.sieve import Sieve
+from knnlib.fast.tree import Tree
+
+EVERY_P = [1, 1.5, 2, 3, 7.5, 1000, np.inf]
+
+
+def direct(points, queries, p):
+    gaps = np.abs(np.asarray(queries, float)[:, None] - np.asarray(points, float))
+    largest = gaps.max(axis=2)
+    return largest * np.linalg.norm(gaps / np.where(largest, largest, 1)[..., None], p, axis=2)
+
+
+def assert_exact(answer, points, queries, k, p=2):
+    distances, indices = answer
+    due = direct(points, queries, p)
+    np.testing.assert_allclose(distances, np.sort(due)[:, :k], rtol=1e-12)
+    np.testing.assert_allclose(distances, np.take_along_axis(due, indices, 1), rtol=1e-12)
+    assert (np.diff(distances) >= 0).all()
+    assert (np.diff(np.sort(indices)) > 0).all(), "a neighbour is repeated"
+
+
+def search(method, queries, k, p=2):
+    guide = choose_guide(p, 1.0)
+    distances, indices = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
+    method.search(queries, float(p), guide, distances, indices)
+    finish(distances, indices, squared=p == 2)
+    return distances, indices
+
+
+def flat(rng, shape):
+    return rng.normal(size=(shape[0], 3)) @ rng.normal(size=(3, shape[1]))
+
+
+KINDS = {
+    "noise": lambda rng, shape: rng.normal(size=shape),
+    "ties": lambda rng, shape: rng.integers(3, size=shape).astype(float),
+    "duplicates": lambda rng, shape: rng.choice(rng.normal(size=(7, shape[1])), shape[0]),
+    "identical": lambda rng, shape: np.full(shape, 0.1),
+    "offset": lambda rng, shape: 1e9 + rng.normal(size=shape),
+    "small": lambda rng, shape: 1e-6 * rng.normal(size=shape),
+    "below float32": lambda rng, shape: 1e-24 * rng.normal(size=shape),
+    "far clusters": lambda rng, shape: flat(rng, shape) + rng.choice([-1e9, 0, 1e4], (shape[0], 1)),
+    "clusters": lambda rng, shape: rng.normal(size=shape) + rng.choice([-2e3, 2e3], (shape[0], 1)),
+    "skewed": lambda rng, shape: np.exp(4 * rng.normal(size=shape)),
+    "sorted": lambda rng, shape: np.sort(rng.normal(size=shape), axis=0),
+    "flat": flat,
+}
+
+
+def sample(kind, n, dimension, m=24):
+    """Return points, and queries of which a few are points themselves."""
+    rows = KINDS[kind](np.random.default_rng(n + dimension), (n + m, dimension))
+    return rows[:n], rows[n - 4 : -4]
+
+
+@pytest.mark.parametrize("p", EVERY_P)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("method", [Scan, Tree])
+def test_scan_and_tree_are_exact(method, kind, p):
+    for dimension, k in (1, 3), (3, 1), (3, LONGEST_SORTED_ROW + 1), (7, 10), (2, 500):
+        points, queries = sample(kind, 500, dimension)
+        assert_exact(search(method(points), queries, k, p), points, queries, k, p)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("dimension", "k"), [(9, 1), (40, 700), (70, 5), (300, 5)])
+def test_sieve_is_exact(kind, dimension, k):
+    points, queries = sample(kind, 700, dimension)
+    assert_exact(search(Sieve(points), queries, k), points, queries, k)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "below float32"])
+@pytest.mark.parametrize("dimension", [12, 300])
+def test_rounding_stays_within_the_allowance(kind, dimension):
+    points, queries = sample(kind, 300, dimension)
+    sieve = Sieve(points)
+    sketches = sieve.sketcher.sketch(queries)
+    lengths = np.vecdot(sketches[:, :-1], sketches[:, :-1]).astype(float)
+    bounds = sketches @ sieve.table.T + (lengths * (1 - sieve.allowance))[:, None]
+    assert (bounds <= direct(points[sieve.tree.order], queries, 2) ** 2).all()
+
+
+def test_the_allowance_is_needed(monkeypatch):
+    points, queries = sample("clusters", 700, 12)
+    monkeypatch.setattr("knnlib.fast.sketch.Sketcher.allowance", 0.0)
+    with pytest.raises(AssertionError):
+        assert_exact(search(Sieve(points), queries, 5), points, queries, 5)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(data=st.data(), p=st.sampled_from(EVERY_P), leaf_size=st.integers(1, 9))
+def test_any_small_tree_is_exact(data, p, leaf_size):
+    shape = st.tuples(st.integers(2, 60), st.integers(1, 4))
+    numbers = st.integers(-3, 3).map(float) | st.floats(-1e9, 1e9, width=32)
+    rows = data.draw(arrays(float, shape, elements=numbers))
+    points, k = rows[1:], data.draw(st.integers(1, len(rows) - 1))
+    assert_exact(search(Tree(points, leaf_size), rows, k, p), points, rows, k, p)
+
+
+@pytest.mark.parametrize(
+    ("kind", "dimension", "p", "method"),
+    [
+        ("noise", 3, 2, "tree"),
+        ("noise", 3, 3, "tree"),
+        ("noise", 40, 2, "sieve"),
+        ("noise", 40, 1, "scan"),
+        ("flat", 40, 1, "tree"),
+    ],
+)
+def test_it_chooses_its_method(kind, dimension, p, method):
+    points, queries = sample(kind, 20_000, dimension, m=300)
+    index = FastIndex(points, p)
+    index.query(queries[:1], 4)
+    assert index.method == "scan", "one query does not repay a build"
+    distances, indices = index.query(queries, 4)
+    assert index.method == method
+    assert_exact((distances[::30], indices[::30]), points, queries[::30], 4, p)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.int64, np.float32, bool, ">f8"])
+@pytest.mark.parametrize("dimension", [3, 30])
+def test_dtypes(dtype, dimension):
+    rows = np.random.default_rng(0).integers(-128, 256, (1500, dimension)).astype(dtype)
+    points, queries = rows[:1000], rows[1000:]
+    assert_exact(FastIndex(points).query(queries, 3), points, queries, 3)
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, np.inf])
+def test_bytes_neither_wrap_nor_overflow(p):
+    for dimension in 1, 33_025, 40_000:
+        points = np.repeat(np.array([[0], [20], [255]], np.uint8), dimension, axis=1)
+        assert_exact(FastIndex(points, p).query(points, 3), points, points, 3, p)
+
+
+def test_queries_need_not_share_the_points_dtype():
+    points = np.array([[0], [20]], np.uint8)
+    assert_exact(FastIndex(points).query([[-0.5], [300]], 2), points, [[-0.5], [300]], 2)
+
+
+@pytest.mark.parametrize("dimension", [3, 30])
+def test_strided_and_read_only_arrays(dimension):
+    rows = np.random.default_rng(0).normal(size=(2000, 2 * dimension))
+    rows.flags.writeable = False
+    points, queries = rows[::-2, ::2], np.asfortranarray(rows[:400, 1::2])
+    assert_exact(FastIndex(points).query(queries, 3), points, queries, 3)
+
+
+@pytest.mark.parametrize("scale", [1e-250, 1e-30, 1e30, 1e250])
+@pytest.mark.parametrize("dimension", [3, 20])
+def test_scales_whose_squares_do_not_fit(scale, dimension):
+    points, queries = (scale * rows for rows in sample("noise", 1000, dimension, m=400))
+    assert_exact(FastIndex(points).query(queries, 3), points, queries, 3)
+
+
+@pytest.mark.parametrize("dimension", [3, 20])
+def test_a_far_query_after_the_build(dimension):
+    points, queries = sample("noise", 1000, dimension, m=400)
+    index = FastIndex(points)
+    index.query(queries, 3)
+    for scale in 1e11, 1e25, 1e200:
+        assert_exact(index.query(scale * queries[:40], 3), points, scale * queries[:40], 3)
+
+
+def test_cases_that_established_libraries_get_wrong():
+    assert FastIndex([[1e9], [1e9 + 3]]).query([[1e9 + 2]], 1) == ([[1]], [[1]])
+    assert FastIndex([[3, 4]], p=1000).query([[0, 0]], 1)[0] == 4
+    points, _ = sample("noise", 1000, 50)
+    assert not FastIndex(points).query(points, 1)[0].any()
+
+
+def test_a_tree_of_identical_points_is_balanced_and_prunes():
+    points = np.ones((100_000, 2))
+    tree = Tree(points)
+    assert tree.largest_leaf < 100
+    best = np.empty((50, 3)), np.empty((50, 3), np.intp)
+    assert tree.search(points[:50] + 1, 2.0, 2.0, *best) < 50 * 200
+
+
+def test_it_keeps_its_own_points_and_leaves_the_callers_alone():
+    points, queries = sample("noise", 2000, 3, m=100)
+    mine, asked = points.copy(), queries.copy()
+    index = FastIndex(mine)
+    mine[:] = 0
+    assert_exact(index.query(asked, 3), points, queries, 3)
+    assert not mine.any()
+    assert (asked == queries).all()
+
+
+@pytest.mark.parametrize("dimension", [3, 30])
+def test_pickling_and_threads(dimension):
+    points, queries = sample("noise", 2000, dimension, m=300)
+    index = FastIndex(points)
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(index.query, [queries] * 4, [3] * 4))
+    for answer in *answers, pickle.loads(pickle.dumps(index)).query(queries, 3):
+        assert_exact(answer, points, queries, 3)
+
+
+def test_images_are_never_widened_all_at_once(monkeypatch):
+    monkeypatch.setattr("knnlib.fast.threads.CORES", 2)
+    images = np.tile(np.random.default_rng(0).integers(256, size=(40_000, 8), dtype=np.uint8), 98)
+    FastIndex(images[:2000]).query(images[:300], 1)  # The compiler's memory does not count.
+    tracemalloc.start()
+    FastIndex(images).query(images[:300], 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * images.nbytes
+
+
+def test_no_queries():
+    distances, indices = FastIndex([[0, 0], [1, 1]]).query(np.empty((0, 2)), 2)
+    assert distances.shape == indices.shape == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("points", "p", "queries", "k", "message"),
+    [
+        ([[0]], 2, [[0]], 0, "k must be"),
+        ([[0]], 2, [[0]], 2, "k must be"),
+        ([[0]], 0.5, [[0]], 1, "p must be"),
+        ([], 2, [[0]], 1, "empty"),
+        ([[0]], 2, [[0, 0]], 1, "dimensions differ"),
+        (np.float32([[0], [np.nan]]), 2, [[0]], 1, "NaN in row 1"),
+        ([[0]], 2, [[np.inf]], 1, "infinity"),
+        ([[0]], 2, [[-1e305]], 1, "the limit is"),
+    ],
+)
+def test_bad_input_is_refused(points, p, queries, k, message):
+    with pytest.raises(ValueError, match=message):
+        FastIndex(points, p).query(queries, k)
