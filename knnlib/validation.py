@@ -9,17 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 
-def as_points(points: ArrayLike, name: str = "points") -> np.ndarray:
-    """Return `points` as an (n, d) array of finite floats, with n and d at least 1."""
-    table = _as_table(points, name)
+def as_points(points: ArrayLike, name: str = "points", *, compact: bool = False) -> np.ndarray:
+    """Return `points` as an (n, d) array of finite floats, with n and d at least 1.
+
+    With `compact`, an array of uint8 or float32 keeps its dtype, and so its size.
+    """
+    table = _as_table(points, name, compact)
     if table.size == 0:
         raise ValueError(f"{name} is empty: it needs at least one point with one coordinate")
     return table
 
 
-def as_queries(queries: ArrayLike, dimension: int) -> np.ndarray:
+def as_queries(queries: ArrayLike, dimension: int, *, compact: bool = False) -> np.ndarray:
     """Return `queries` as an (m, dimension) array of finite floats. m may be 0."""
-    table = _as_table(queries, "queries")
+    table = _as_table(queries, "queries", compact)
     if table.shape[1] != dimension:
         raise ValueError(
             f"the dimensions differ: each query has {table.shape[1]} coordinates "
@@ -40,11 +43,12 @@ def check_p(p: float) -> None:
         raise ValueError(f"p must be a number that is 1 or more, or np.inf, not {p!r}")
 
 
-def _as_table(rows: ArrayLike, name: str) -> np.ndarray:
+def _as_table(rows: ArrayLike, name: str, compact: bool) -> np.ndarray:
+    keep = compact and isinstance(rows, np.ndarray) and rows.dtype in (np.uint8, np.float32)
     try:
         if np.iscomplexobj(rows):
             raise TypeError("it holds complex numbers")
-        table = np.asarray(rows, dtype=float)
+        table = np.asarray(rows, dtype=None if keep else float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be rows of real numbers, all one length: {error}") from None
     if table.shape == (0,):
@@ -54,7 +58,7 @@ def _as_table(rows: ArrayLike, name: str) -> np.ndarray:
             f"{name} must be a table with one point in each row, but its shape is {table.shape}. "
             "Write a single point as [[x, y]]."
         )
-    if not np.isfinite(table).all():
+    if table.dtype.kind == "f" and not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
         found = "NaN" if np.isnan(table[row, column]) else "infinity"
         raise ValueError(f"{name} holds {found} in row {row}, column {column}")

@@ -1,0 +1,131 @@
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.fast.kernels import (
+    KERNEL_MISTAKES,
+    LIBRARIES,
+    Reduce,
+    compiled_parts,
+    reduced,
+    reducing_mistakes,
+)
+from knncourse.checks.inputs import SCALES, cloud, examples, grid
+from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import fewer, rounder
+from knncourse.worker.harnesses.kernels import box
+
+EXAMPLE = {"low": np.zeros(2), "high": np.full(2, 2.0), "query": np.array([5.0, -4.0]), "p": 2.0}
+
+
+def to_box(low: np.ndarray, high: np.ndarray, query: np.ndarray) -> np.ndarray:
+    return query - np.clip(query, low, high)
+
+
+def answer(reduce: Reduce = reduced, gaps: Callable[..., Any] = to_box) -> Callable[..., Any]:
+    return lambda low, high, query, p, **_: reduce(gaps(low, high, query), p)
+
+
+def verify(case: Case, value: Any) -> None:
+    due = answer()(**case)
+    require_close(value, due, 1e-9 * due, "The reduced distance")
+
+
+def past_a_corner(rng: Generator) -> Iterator[Case]:
+    for d, scale, _ in product((2, 1, 3, 8), SCALES, range(3)):
+        low, high = np.sort(cloud(rng, 2, d, scale=scale), axis=0)
+        beyond = np.abs(cloud(rng, d, scale=scale))
+        query = np.where(rng.random(d) < 0.5, low - beyond, high + beyond)
+        yield {"low": low, "high": high, "query": query, "p": 2.0}
+
+
+def anywhere(rng: Generator) -> Iterator[Case]:
+    for d in (2, 1, 3, 6):
+        for _ in range(15):
+            low, high = np.sort(grid(rng, 2, d, side=7), axis=0)
+            yield {"low": low, "high": high, "query": grid(rng, d, side=7), "p": 2.0}
+        low, high = np.sort(cloud(rng, 2, d), axis=0)
+        yield {"low": low, "high": high, "query": (low + high) / 2, "p": 2.0}
+
+
+def every_p(rng: Generator) -> Iterator[Case]:
+    return (case | {"p": p} for case in past_a_corner(rng) for p in (1.0, np.inf, 2.0))
+
+
+def draw(case: Case, value: Any) -> Any:
+    from knncourse.figures.fast import query_and_box
+
+    is_flat = len(case["query"]) == 2
+    return query_and_box(case["low"], case["high"], case["query"]) if is_flat else None
+
+
+def with_gaps(*rules: Callable[..., Any]) -> Any:
+    return behaves_like(*(answer(gaps=rule) for rule in rules))
+
+
+EXERCISE = Exercise(
+    name="box_distance",
+    verify=verify,
+    harness=box,
+    replay=lambda code: "box_distance.py_func({low}, {high}, {query}, {p})".format(**code),
+    draw=draw,
+    libraries=LIBRARIES,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("a query beyond a corner", 2, past_a_corner, gate=True),
+        Part("beside the box, on its edge and inside it", 2, anywhere),
+        Part("p = 1 and inf, with inputs left unchanged", 2, every_p, unchanged=True),
+        *compiled_parts(every_p),
+    ),
+    mistakes=(
+        Mistake(
+            "a gap is counted where there is none",
+            "Along an axis on which the query lies between `low` and `high`, the nearest point of "
+            "the box is level with it. The gap there is 0, not the distance to the nearer wall.",
+            with_gaps(lambda low, high, query: np.maximum(low - query, query - high)),
+        ),
+        Mistake(
+            "only one side of the box is tested",
+            "A query can be below `low` or above `high`, and each gives a gap.",
+            with_gaps(
+                lambda low, high, query: np.maximum(low - query, 0),
+                lambda low, high, query: np.maximum(query - high, 0),
+            ),
+        ),
+        Mistake(
+            "measured to the centre",
+            "Points near the box's edge are closer than its centre is, so a search would skip "
+            "them wrongly. Measure to the nearest point of the box.",
+            with_gaps(lambda low, high, query: query - (low + high) / 2),
+        ),
+        Mistake(
+            "measured to the far side",
+            "The subtractions are the wrong way round. Below the box the gap is `low - query`, "
+            "and above it `query - high`.",
+            with_gaps(lambda low, high, query: np.maximum(query - low, high - query)),
+        ),
+        *reducing_mistakes(answer),
+        *KERNEL_MISTAKES,
+    ),
+    simplify=(
+        fewer("low", "high", "query", keep=lambda _: 2),
+        rounder("low", "high", "query"),
+    ),
+    hints=(
+        "Take one axis. The box runs from 2 to 5. How far from it is a query at 1? At 3? At 9?",
+        "Of `low[axis] - query[axis]` and `query[axis] - high[axis]`, at most one is positive, and "
+        "that one is the gap. What is the gap if neither is?",
+        "Start with `total = 0.0`. For each axis, the gap is the `max` of those two differences "
+        "and 0.0; then `total = add_gap(total, gap, p)`.",
+    ),
+    explanation=(
+        "The nearest point of a box can be chosen one axis at a time: keep the query's coordinate "
+        "if it is within the box's range, and otherwise take the nearer end. `max` of three "
+        "numbers covers all the cases with no `if` for the processor to guess. No point in the box "
+        "has a smaller gap on any axis, so the result is a lower bound for all of them."
+    ),
+)

@@ -1,0 +1,188 @@
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_array, as_tuple, require_close
+from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts
+from knncourse.checks.inputs import SCALES, examples, grid
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.shrinking import fewer
+from knncourse.worker.harnesses.kernels import insertion
+
+EXAMPLE = {
+    "distances": np.array([1.0, 4.0, 9.0]),
+    "indices": np.array([10, 40, 90]),
+    "distance": 2.0,
+    "index": 20,
+}
+
+
+def inserted(
+    distances: np.ndarray, indices: np.ndarray, distance: float, index: int, **_: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    place = np.searchsorted(distances, distance, side="right")
+    return np.insert(distances, place, distance)[:-1], np.insert(indices, place, index)[:-1]
+
+
+def verify(case: Case, value: Any) -> None:
+    due = inserted(**case)
+    distances, indices = as_tuple(value, "distances", "indices", due=due)
+    require_close(np.nan_to_num(distances), np.nan_to_num(due[0]), 0, "`distances`", due)
+    known = [*zip(case["distances"], case["indices"], strict=True)]
+    known.append((case["distance"], case["index"]))
+    for pair in zip(due[0], as_array(indices, due[1].shape, "`indices`", due), strict=True):
+        if pair in known:
+            known.remove(pair)
+        elif pair[0] < np.inf:
+            raise Wrong(f"Index {pair[1]} is repeated, or beside another point's distance.", due)
+
+
+def newcomer(rng: Generator, distances: np.ndarray, distance: float) -> Case:
+    index, *indices = rng.permutation(100)[: len(distances) + 1].tolist()
+    case = {"distances": distances, "indices": np.array(indices)}
+    return case | {"distance": float(distance), "index": index}
+
+
+def arriving(rng: Generator, k: int, place: int, scale: float = 1) -> Case:
+    values = scale * np.cumsum(rng.integers(1, 9, k + 1)) / 4
+    return newcomer(rng, np.delete(values, place), values[place])
+
+
+def in_the_middle(rng: Generator) -> Iterator[Case]:
+    for k, scale in product((3, 4, 6, 12), SCALES):
+        yield from (arriving(rng, k, place, scale) for place in (1, int(rng.integers(1, k - 1))))
+
+
+def at_the_ends(rng: Generator) -> Iterator[Case]:
+    return (arriving(rng, k, place) for k in (3, 1, 2, 8) for place in (0, k - 1, k))
+
+
+def ties_and_spaces(rng: Generator) -> Iterator[Case]:
+    for k, _ in product((2, 3, 5, 9), range(4)):
+        distances = np.sort(grid(rng, k))
+        yield newcomer(rng, distances, rng.choice(distances))
+        filled = np.arange(k) < rng.integers(k)
+        yield newcomer(rng, np.where(filled, distances, np.inf), int(rng.integers(5)))
+
+
+def all_places(rng: Generator) -> Iterator[Case]:
+    return (arriving(rng, k, place) for k in (3, 10) for place in range(k + 1))
+
+
+def imitation(edit: Callable[[np.ndarray, Any, int], None]) -> Callable[[Evidence], bool]:
+    """Fits a kernel that does `edit(row, newcomer, right place)` to both rows, if it gets in."""
+
+    def answer(distances: Any, indices: Any, distance: float, index: int, **_: Any) -> Any:
+        rows, place = (distances.copy(), indices.copy()), np.searchsorted(distances, distance)
+        if place < len(distances):
+            for row, value in zip(rows, (distance, index), strict=True):
+                edit(row, value, int(place))
+        return rows
+
+    return behaves_like(answer)
+
+
+def smear(row: np.ndarray, value: Any, place: int) -> None:
+    row[place:] = row[place]
+    row[place] = value
+
+
+def only_distances_move(evidence: Evidence) -> bool:
+    distances, indices = evidence.run(EXAMPLE).value
+    return distances.tolist() == [1, 2, 4] and indices.tolist() in ([10, 40, 90], [10, 20, 90])
+
+
+def fails_only_at(place: int) -> Callable[[Evidence], bool]:
+    """Fits a kernel that is wrong for a newcomer at this place among three, and at no other."""
+
+    def fits(evidence: Evidence) -> bool:
+        passed = [evidence.passes(EXAMPLE | {"distance": d}) for d in (0.5, 2.0, 5.0, 12.0)]
+        return evidence.kind != "over budget" and passed == [at != place for at in range(4)]
+
+    return fits
+
+
+def replay(code: Mapping[str, str]) -> str:
+    return (
+        "best = {distances}, {indices}\ninsert_neighbor.py_func(*best, {distance}, {index})\nbest"
+    ).format(**code)
+
+
+EXERCISE = Exercise(
+    name="insert_neighbor",
+    verify=verify,
+    harness=insertion,
+    replay=replay,
+    libraries=LIBRARIES,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("a newcomer in the middle", 2, in_the_middle, gate=True),
+        Part("first, last, too far, and k = 1", 2, at_the_ends),
+        Part("ties, and places not yet filled", 2, ties_and_spaces),
+        *compiled_parts(all_places),
+    ),
+    mistakes=(
+        Mistake(
+            "the arrays are not changed in place",
+            "`distances = ...` only points the name at a new array, and a returned value is "
+            "ignored. Store into the caller's arrays: `distances[place] = ...`.",
+            imitation(lambda row, value, place: None),
+        ),
+        Mistake(
+            "a neighbour is overwritten",
+            "The newcomer is in the right place, but the neighbour that was there is lost. It and "
+            "all after it should move one place along, so that only the worst drops out.",
+            imitation(lambda row, value, place: row.put(place, value)),
+        ),
+        Mistake(
+            "the newcomer stays in last place",
+            "It replaces the worst, but the row must still ascend afterwards: the search reads "
+            "the k-th best from its end. Move the newcomer forward to its place.",
+            imitation(lambda row, value, place: row.put(-1, value)),
+        ),
+        Mistake(
+            "one neighbour is copied over the rest",
+            "Going forwards, `distances[j + 1] = distances[j]` overwrites the entry that you were "
+            "about to move. Shift from the far end backwards.",
+            imitation(smear),
+        ),
+        Mistake(
+            "the indices are left behind",
+            "The distances move, but their indices do not. Make every move in both arrays.",
+            only_distances_move,
+        ),
+        Mistake(
+            "a newcomer that is too far gets in",
+            "It is farther than all k, yet it pushes out the worst. Compare it with "
+            "`distances[-1]` first.",
+            lambda evidence: evidence.run(EXAMPLE | {"distance": 12.0}).value[0][-1] == 12,
+        ),
+        Mistake(
+            "first place goes wrong",
+            "All is well unless the newcomer is the nearest. A walk backwards must reach place 0 "
+            "and stop there: `distances[-1]` is no error, but the other end of the row.",
+            fails_only_at(0),
+        ),
+        *KERNEL_MISTAKES,
+    ),
+    simplify=(fewer("distances", "indices", keep=lambda _: 3),),
+    hints=(
+        "You hold a sorted hand of k cards and are dealt one more. When do you throw it straight "
+        "away? Otherwise, which card goes, and which cards move?",
+        "Return at once if `distance >= distances[-1]`. If not, the last place is free. While the "
+        "entry before the free place is farther than the newcomer, move it into the free place.",
+        "`place = len(distances) - 1`. While `place > 0 and distances[place - 1] > distance`, copy "
+        "entry `place - 1` to `place` in both arrays, and take 1 from `place`. Then store the "
+        "newcomer at `place`.",
+    ),
+    explanation=(
+        "Shifting from the far end, as the hints do, is right and makes the fewest moves. But the "
+        "processor must guess where that loop stops. This version always walks the whole row, "
+        "leaving the nearer of two neighbours and carrying the farther, until the worst is carried "
+        "off the end. `min`, `max` and a choice between two numbers need no guess, so on short "
+        "rows it is quicker although it does more."
+    ),
+)

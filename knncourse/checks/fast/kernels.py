@@ -1,0 +1,86 @@
+"""What the checks of all four kernels share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.judge import Budget, Case, Mistake, Part, behaves_like
+
+LIBRARIES = ("numba", "threadpoolctl")
+Reduce = Callable[[np.ndarray, float], Any]
+"""Turns gaps, with the coordinates along the first axis, into reduced distances."""
+
+
+def reduced(gaps: np.ndarray, p: float) -> Any:
+    return np.abs(gaps).max(axis=0) if p == np.inf else (np.abs(gaps) ** p).sum(axis=0)
+
+
+def compiled_parts(cases: Callable[[Generator], Iterable[Case]]) -> tuple[Part, Part]:
+    def compiled(rng: Generator) -> Iterator[Case]:
+        return (case | {"compiled": True} for case in cases(rng))
+
+    no_arrays = Budget("allocations", lambda case: 0, "new arrays or lists")
+    return (
+        Part("compiled by numba", 2, compiled, seconds=10),
+        Part("makes no arrays", 1, compiled, budgets=(no_arrays,), seconds=10),
+    )
+
+
+def reducing_mistakes(answer: Callable[[Reduce], Callable[..., Any]]) -> tuple[Mistake, ...]:
+    """Mistakes in combining the gaps. `answer` makes a whole kernel from a way to combine them."""
+    return (
+        Mistake(
+            "the root is taken",
+            "This is the true distance. A search only compares distances, so kernels leave them "
+            "reduced: for p = 2, the sum of the squares with no root.",
+            behaves_like(answer(lambda gaps, p: np.linalg.norm(gaps, p, axis=0))),
+        ),
+        Mistake(
+            "p is ignored",
+            "The gaps are squared whatever p is. `add_gap(total, gap, p)` knows all three rules.",
+            behaves_like(answer(lambda gaps, p: reduced(gaps, 2))),
+        ),
+        Mistake(
+            "only the last axis counts",
+            "Each axis overwrites the total. Hand `add_gap` the total so far, not 0.",
+            behaves_like(answer(lambda gaps, p: reduced(gaps[-1:], p))),
+        ),
+        Mistake(
+            "the total is added twice",
+            "`add_gap` returns the new total, not the amount to add. Write "
+            "`total = add_gap(total, gap, p)`, with `=` and not `+=`.",
+            behaves_like(answer(_doubling)),
+        ),
+    )
+
+
+def _doubling(gaps: np.ndarray, p: float) -> Any:
+    total = np.zeros(gaps.shape[1:])
+    for gap in np.abs(gaps):
+        total += np.maximum(total, gap) if p == np.inf else total + gap**p
+    return total
+
+
+KERNEL_MISTAKES = (
+    Mistake(
+        "numba cannot compile it",
+        "It runs as Python, but a kernel may use only numbers, arrays, simple NumPy and other "
+        "kernels, and each variable must keep one type. The function and any helper of yours "
+        "need `@kernel` above them.",
+        lambda evidence: evidence.reply.error == "CompileError",
+    ),
+    Mistake(
+        "an index runs past the end",
+        "Python stopped here, but compiled code would carry on into other memory. Try the first "
+        "and the last turn of the loop by hand.",
+        lambda evidence: evidence.reply.error == "IndexError",
+    ),
+    Mistake(
+        "arrays are made on every call",
+        "`a - b` on whole arrays, `np.zeros`, `.copy()` and lists each ask for memory, which costs "
+        "more than a kernel's whole job. Loop over single numbers instead. A slice costs nothing.",
+        lambda evidence: evidence.kind == "over budget",
+    ),
+)

@@ -1,0 +1,128 @@
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.fast.kernels import (
+    KERNEL_MISTAKES,
+    LIBRARIES,
+    Reduce,
+    compiled_parts,
+    reduced,
+    reducing_mistakes,
+)
+from knncourse.checks.inputs import SCALES, cloud, examples
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import rounder, smaller
+from knncourse.worker.harnesses.kernels import UNWRITTEN, leaf
+
+COLUMNS = np.array([[9.0, 3.0, 1.0], [9.0, 4.0, 1.0]])
+EXAMPLE = {"columns": COLUMNS, "start": 1, "query": np.zeros(2), "p": 2.0, "size": 2}
+
+
+def answer(reduce: Reduce = reduced) -> Callable[..., Any]:
+    return lambda columns, start, query, p, size, **_: reduce(
+        columns[:, start : start + size] - query[:, None], p
+    )
+
+
+def verify(case: Case, value: Any) -> None:
+    due = answer()(**case)
+    require_close(value, due, 1e-9 * due, "`out`")
+
+
+def leaves(rng: Generator, *shapes: tuple[int, int, int, int]) -> Iterator[Case]:
+    for (d, n, start, size), scale in product(shapes, SCALES):
+        columns, query = cloud(rng, d, n, scale=scale), cloud(rng, d, scale=scale)
+        yield {"columns": columns, "start": start, "query": query, "p": 2.0, "size": size}
+
+
+def whole_tables(rng: Generator) -> Iterator[Case]:
+    return leaves(rng, (2, 3, 0, 3), (2, 2, 0, 2), (1, 4, 0, 4), (3, 1, 0, 1), (8, 37, 0, 37))
+
+
+def inner_leaves(rng: Generator) -> Iterator[Case]:
+    return leaves(rng, (2, 4, 1, 2), (2, 4, 2, 2), (3, 5, 0, 2), (2, 3, 3, 0), (5, 60, 11, 35))
+
+
+def every_p(rng: Generator) -> Iterator[Case]:
+    return (case | {"p": p} for case in whole_tables(rng) for p in (1.0, np.inf, 2.0))
+
+
+def writes_nothing(evidence: Evidence) -> bool:
+    return evidence.kind == "wrong" and bool(np.all(evidence.value == UNWRITTEN))
+
+
+def reads_rows(evidence: Evidence) -> bool:
+    square = {"columns": np.array([[1.0, 2.0], [4.0, 8.0]]), "start": 0}
+    return np.array_equal(evidence.run(EXAMPLE | square).value, [5, 80])
+
+
+def replay(code: Mapping[str, str]) -> str:
+    return (
+        "out = np.full({size}, {rubbish}.0)\n"
+        "leaf_distances.py_func({columns}, {start}, {query}, {p}, out)\nout"
+    ).format(**code, rubbish=UNWRITTEN)
+
+
+EXERCISE = Exercise(
+    name="leaf_distances",
+    verify=verify,
+    harness=leaf,
+    replay=replay,
+    libraries=LIBRARIES,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("a leaf that holds all the points", 2, whole_tables, gate=True),
+        Part("a leaf among others", 2, inner_leaves),
+        Part("p = 1 and inf, with inputs left unchanged", 2, every_p, unchanged=True),
+        *compiled_parts(every_p),
+    ),
+    mistakes=(
+        Mistake(
+            "`out` is never written",
+            "`out = ...` only points the name at a new array, and a returned value is ignored. "
+            "The caller sees what you store in its array: `out[j] = ...`.",
+            writes_nothing,
+        ),
+        Mistake(
+            "`out` is not cleared first",
+            f"`out` arrives holding the last leaf's numbers (here, {UNWRITTEN}), and the gaps are "
+            "added on top. Set each entry to 0.0 before the first axis.",
+            behaves_like(
+                answer(lambda gaps, p: reduced(gaps, p) + (0 if p == np.inf else UNWRITTEN))
+            ),
+        ),
+        Mistake(
+            "`start` is ignored",
+            "These are the distances to the first points of the whole tree. `out[j]` belongs to "
+            "point `start + j`.",
+            behaves_like(lambda **case: answer()(**case | {"start": 0})),
+        ),
+        Mistake(
+            "points are read as rows",
+            "Here the table is on its side: `columns[axis, i]` is a coordinate of point i.",
+            reads_rows,
+        ),
+        *reducing_mistakes(answer),
+        *KERNEL_MISTAKES,
+    ),
+    simplify=(smaller("size"), rounder("columns", "query")),
+    hints=(
+        "Which entry of `columns` holds the coordinate along `axis` of the leaf's j-th point? And "
+        "which argument tells you how many points the leaf has?",
+        "Let `out[j]` be the running total for point j. Set them all to 0.0, and then go through "
+        "the axes, taking one more gap into every total.",
+        "Inside `for axis in range(len(query))`, take `column = columns[axis, start:]`. Then, for "
+        "each j, `out[j] = add_gap(out[j], column[j] - query[axis], p)`.",
+    ),
+    explanation=(
+        "The loop over points is innermost, so it reads numbers that lie side by side, and no turn "
+        "depends on the one before. The compiler can then do several turns in one instruction. "
+        "Slicing `column` first matters too: `start + j` might be negative for all the compiler "
+        "knows, and it would have to allow for that on every turn."
+    ),
+)

@@ -1,0 +1,140 @@
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_indices
+from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts
+from knncourse.checks.inputs import SCALES, cloud, examples, grid
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge.shrinking import fewer, rounder
+from knncourse.worker.harnesses.kernels import UNWRITTEN, positions
+
+EXAMPLE = {"values": np.array([7.0, 2.0, 5.0, 1.0]), "limit": 5.0, "room": 4}
+
+
+def verify(case: Case, value: Any) -> None:
+    below = np.flatnonzero(case["values"] < case["limit"])
+    due, (count, out) = (len(below), below), pair(value)
+    if as_indices(count, (), case["room"] + 1, "The count", due) != len(below):
+        raise Wrong(f"The count is {count}, not {len(below)}.", due)
+    if not np.array_equal(out[: len(below)], below):
+        raise Wrong(f"`out` should begin with {below.tolist()}.", due)
+
+
+def pair(value: Any) -> tuple[Any, np.ndarray]:
+    match value:
+        case (count, np.ndarray(ndim=1) as out):
+            return count, out
+    raise Wrong("`out` should still be a row of positions.")
+
+
+def random_values(rng: Generator) -> Iterator[Case]:
+    for n, scale, _ in product((3, 5, 9, 40), SCALES, range(2)):
+        values = cloud(rng, n, scale=scale)
+        yield {
+            "values": values,
+            "limit": float(np.sort(values)[n // 2 :][:2].mean()),
+            "room": n + 3,
+        }
+
+
+def ties(rng: Generator) -> Iterator[Case]:
+    for n in (2, 3, 6, 6, 20, 70):
+        values = grid(rng, n)
+        yield {"values": values, "limit": float(rng.choice(values)), "room": n}
+
+
+def all_or_none(rng: Generator) -> Iterator[Case]:
+    for n, limit in product((1, 3, 0, 17), (np.inf, -99.0)):
+        yield {"values": cloud(rng, n), "limit": limit, "room": n}
+
+
+def selects(rule: Callable[[np.ndarray, float], np.ndarray]) -> Callable[[Evidence], bool]:
+    """Fits a kernel that lists what `rule` gives, whatever it leaves in the rest of `out`."""
+
+    def fits(evidence: Evidence) -> bool:
+        return evidence.kind == "wrong" and all(
+            np.array_equal(reply.value[1][: reply.value[0]], rule(case["values"], case["limit"]))
+            for case, reply in evidence.samples
+        )
+
+    return fits
+
+
+def stays_in_place(evidence: Evidence) -> bool:
+    return np.array_equal(evidence.run(EXAMPLE).value[1], [UNWRITTEN, 1, UNWRITTEN, 3])
+
+
+def replay(code: Mapping[str, str]) -> str:
+    return (
+        "out = np.full({room}, {rubbish})\npositions_below.py_func({values}, {limit}, out), out"
+    ).format(**code, rubbish=UNWRITTEN)
+
+
+EXERCISE = Exercise(
+    name="positions_below",
+    verify=verify,
+    harness=positions,
+    replay=replay,
+    libraries=LIBRARIES,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("random values", 2, random_values, gate=True),
+        Part("values equal to the limit, and inputs left unchanged", 2, ties, unchanged=True),
+        Part("all of them, none of them, and no values", 2, all_or_none),
+        *compiled_parts(random_values),
+    ),
+    mistakes=(
+        Mistake(
+            "the count is not returned",
+            "The caller cannot tell where your positions end and the rubbish begins. Return how "
+            "many you wrote.",
+            lambda evidence: evidence.value[0] is None,
+        ),
+        Mistake(
+            "the limit itself is let in",
+            "Below means `<`. The tree relies on it: a point on a plane must not go to its left.",
+            selects(lambda values, limit: np.flatnonzero(values <= limit)),
+        ),
+        Mistake(
+            "values in place of positions",
+            "`out` should say where each small value is, not what it is: store `j`.",
+            selects(lambda values, limit: values[values < limit].astype(int)),
+        ),
+        Mistake(
+            "it stops at the first value that fails",
+            "The values are in no order, so a small one can follow a large one. Look at them all.",
+            selects(lambda values, limit: np.flatnonzero(np.cumprod(values < limit))),
+        ),
+        Mistake(
+            "the positions are not packed at the front",
+            "Position j is stored at `out[j]`, which leaves holes. Store it at `out[count]`, the "
+            "first place not yet used.",
+            stays_in_place,
+        ),
+        Mistake(
+            "the count moves on before the position is stored",
+            "The first position belongs in `out[0]`. Store first, and add to the count afterwards.",
+            lambda evidence: evidence.run(EXAMPLE | {"room": 5}).value[1][2] == 3,
+        ),
+        *KERNEL_MISTAKES,
+    ),
+    simplify=(fewer("values"), rounder("values")),
+    hints=(
+        "You need two counters: one for the value that you are looking at, and one for how many "
+        "have passed. Which of them says where in `out` to write?",
+        "With an `if`: when `values[j] < limit`, store j at `out[count]` and add 1 to `count`. "
+        "That passes. To do without the `if`, ask what harm it does to store a j that fails.",
+        "None, since the next j overwrites it. So always do `out[count] = j`, and then "
+        "`count += values[j] < limit`: True counts as 1. Return `count`.",
+    ),
+    explanation=(
+        "Every position is written at the first free place, but the place is kept only if the "
+        "value passes. The comparison has become a number to add, so there is no branch to guess "
+        "and the time does not depend on the data. `count` never exceeds `j`, so the write is "
+        "always within `out`."
+    ),
+)

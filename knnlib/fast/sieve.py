@@ -1,0 +1,173 @@
+"""Given: a scan for p = 2 that measures only what two bounds let through.
+
+The points' sketches are grouped into the large leaves of a shallow tree. A
+block of queries takes the leaves one by one, nearest first:
+
+1. A query skips a leaf whose box is farther than its k-th best.
+2. For the rest, one float32 matrix product bounds each point of the leaf.
+3. A point whose bound beats the k-th best is measured exactly.
+"""
+
+import numpy as np
+
+from knnlib.fast.best import any_below, clear, offer
+from knnlib.fast.compiling import driver, kernel
+from knnlib.fast.kernels import box_distance, positions_below
+from knnlib.fast.metric import reduced_distance
+from knnlib.fast.sketch import Sketcher, squared_lengths
+from knnlib.fast.threads import in_blocks, one_blas_thread
+from knnlib.fast.tree import Tree
+
+LEAF_SIZE = 256
+MOST_LEAVES = 1024  # Each query is compared with every leaf's box.
+BLOCK = 512  # queries. Their bounds for one leaf fit in a core's own cache.
+TREE_AXES = 16  # The tree sees only the leading columns of the sketches.
+STRIP = 64  # So many bounds are tested at once, since nearly all fail.
+LARGEST_COORDINATE = 1e12  # Beyond it, a square might overflow float32.
+UNDERFLOW = 1e-30  # More than float32 can lose on numbers too small for it.
+
+
+class Sieve:
+    name = "sieve"
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = points
+        with one_blas_thread():
+            self.sketcher = Sketcher(points)
+            self.allowance = self.sketcher.allowance
+            table = self.sketcher.sketch(points)
+        self.tree_axes = min(TREE_AXES, self.sketcher.width)
+        self.tree = Tree(
+            table[:, : self.tree_axes],
+            max(LEAF_SIZE, len(points) // MOST_LEAVES),
+        )
+        self.spans = self.tree.spans[self.tree.leaves :]
+        self.boxes = self.tree.boxes[self.tree.leaves :]
+        # |q - x|² = |q|² + (q, 1)·(-2x, |x|²), so a row of the table becomes
+        # (-2x, |x|²).
+        self.table = table.take(self.tree.order, axis=0)
+        lengths = squared_lengths(self.table[:, :-1]).astype(float)
+        self.table *= -2
+        self.table[:, -1] = lengths * (1 - self.allowance)
+        self.box_allowances = self.allowance * np.maximum.reduceat(
+            lengths, self.spans[:, 0]
+        )
+
+    def search(
+        self,
+        queries: np.ndarray,
+        p: float,
+        guide: float,
+        distances: np.ndarray,
+        indices: np.ndarray,
+    ) -> None:
+        """Fill in each query's best row. p and guide are 2."""
+
+        def work(block: slice) -> None:
+            chosen = rows[block]
+            m, k = len(chosen), distances.shape[1]
+            sketches = table[chosen]
+            lengths = squared_lengths(sketches[:, :-1]).astype(float)
+            to_boxes = np.empty((len(self.boxes), m))
+            _box_bounds(self.boxes, leading[chosen], to_boxes)
+            leaves = np.argsort(to_boxes.sum(axis=1))
+            to_boxes -= self.box_allowances[:, None]
+            to_boxes -= self.allowance * lengths + UNDERFLOW
+            best, found = np.empty((m, k)), np.empty((m, k), np.intp)
+            _sift(
+                self.points,
+                self.tree.order,
+                self.table,
+                self.spans,
+                leaves,
+                to_boxes,
+                queries[chosen],
+                sketches,
+                lengths * (1 - self.allowance) - UNDERFLOW,
+                best,
+                found,
+                integers=np.empty(m + STRIP, np.intp),
+                gathered=np.empty_like(sketches),
+                space=np.empty(m * self.tree.largest_leaf, np.float32),
+            )
+            distances[chosen], indices[chosen] = best, found
+
+        with one_blas_thread():
+            table = self.sketcher.sketch(queries)
+            leading = table[:, : self.tree_axes].astype(float)
+            rows, _ = self.tree.by_leaf(leading)
+            in_blocks(work, len(queries), smallest=64, largest=BLOCK)
+
+
+@driver
+def _box_bounds(
+    boxes: np.ndarray, queries: np.ndarray, out: np.ndarray
+) -> None:
+    for leaf in range(len(boxes)):
+        for row in range(len(queries)):
+            out[leaf, row] = box_distance(
+                boxes[leaf, 0], boxes[leaf, 1], queries[row], 2.0
+            )
+
+
+@kernel
+def _multiply(a: np.ndarray, b: np.ndarray, space: np.ndarray) -> np.ndarray:
+    """Return a @ b.T, written at the start of the flat array `space`."""
+    product = space[: len(a) * len(b)].reshape(len(a), len(b))
+    if len(a) == 1:  # BLAS has a quicker routine for a single row.
+        np.dot(b, a[0], product[0])
+    else:
+        np.dot(a, b.T, product)
+    return product
+
+
+@driver
+def _sift(
+    points: np.ndarray,
+    order: np.ndarray,
+    table: np.ndarray,
+    spans: np.ndarray,
+    leaves: np.ndarray,
+    to_boxes: np.ndarray,
+    queries: np.ndarray,
+    sketches: np.ndarray,
+    lengths: np.ndarray,
+    distances: np.ndarray,
+    indices: np.ndarray,
+    integers: np.ndarray,
+    gathered: np.ndarray,
+    space: np.ndarray,
+) -> None:
+    """The three steps at the top of this file, for one block of queries."""
+    near, active = integers[:STRIP], integers[STRIP:]
+    for row in range(len(queries)):
+        clear(distances[row], indices[row])
+    for leaf in leaves:
+        count = 0
+        for row in range(len(queries)):
+            if max(to_boxes[leaf, row], 0.0) < distances[row, -1]:
+                active[count] = row
+                for column in range(sketches.shape[1]):
+                    gathered[count, column] = sketches[row, column]
+                count += 1
+        if count == 0:
+            continue
+        start, stop = spans[leaf, 0], spans[leaf, 1]
+        bounds = _multiply(gathered[:count], table[start:stop], space)
+        for i in range(count):
+            row = active[i]
+            best = distances[row]
+            if not any_below(bounds[i], np.float32(best[-1] - lengths[row])):
+                continue
+            for first in range(0, stop - start, STRIP):
+                strip = bounds[i, first : first + STRIP]
+                limit = np.float32(best[-1] - lengths[row])
+                if not any_below(strip, limit):
+                    continue
+                for j in range(positions_below(strip, limit, near)):
+                    if strip[near[j]] < best[-1] - lengths[row]:
+                        index = order[start + first + near[j]]
+                        distance = reduced_distance(
+                            points[index], queries[row], 2.0
+                        )
+                        offer(best, indices[row], distance, index)
