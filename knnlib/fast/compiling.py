@@ -5,9 +5,11 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from numba import njit
+import numba
 
-OPTIONS = {
+njit: Any = numba.njit  # Its type hints leave out the option `_nrt`.
+
+OPTIONS: dict[str, Any] = {
     "nogil": True,  # Threads may run compiled code side by side.
     "error_model": "numpy",  # No test for zero before each division.
     # A sum may be added up in any order, so several terms at once, and no
@@ -36,6 +38,13 @@ def driver(function: Callable[..., Any]) -> Any:
     ).hexdigest()
     function.__qualname__ += "_" + fingerprint[:16]
     return njit(cache=True, _nrt=False, **OPTIONS)(function)
+
+
+def require_written(*kernels: Any) -> None:
+    """Let an unwritten kernel say so, before numba gives a typing error."""
+    for function in (getattr(each, "py_func", each) for each in kernels):
+        if function.__code__.co_names == ("NotImplementedError",):
+            function(*[None] * function.__code__.co_argcount)
 
 
 def _describe(value: Any, seen: set[FunctionType]) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knnlib.fast.best import finish
+from knnlib.fast.compiling import require_written
 from knnlib.fast.kernels import (
     box_distance,
     insert_neighbor,
@@ -34,7 +35,9 @@ class FastIndex:
 
     def __init__(self, points: ArrayLike, p: float = 2) -> None:
         check_p(p)
-        _require_kernels()
+        require_written(
+            positions_below, box_distance, leaf_distances, insert_neighbor
+        )
         self.points = np.array(as_points(points, compact=True), order="C")
         self.p = float(p)
         self.method = Scan.name
@@ -112,12 +115,3 @@ def _magnitude(table: np.ndarray, name: str) -> float:
             f"{name} reach {magnitude:.3g} in size; the limit is {LIMIT:g}"
         )
     return magnitude
-
-
-def _require_kernels() -> None:
-    """Let an unwritten kernel say so, before numba gives a typing error."""
-    kernels = box_distance, leaf_distances, positions_below, insert_neighbor
-    for kernel in kernels:
-        function = getattr(kernel, "py_func", kernel)
-        if function.__code__.co_names == ("NotImplementedError",):
-            function(*[None] * function.__code__.co_argcount)

@@ -9,8 +9,13 @@ those from `spans[node, 0]` up to `spans[node, 1]`.
 import numpy as np
 
 from knnlib.fast.best import any_below, clear, offer
-from knnlib.fast.compiling import driver, kernel
-from knnlib.fast.kernels import box_distance, leaf_distances, positions_below
+from knnlib.fast.compiling import driver, kernel, require_written
+from knnlib.fast.kernels import (
+    box_distance,
+    insert_neighbor,
+    leaf_distances,
+    positions_below,
+)
 from knnlib.fast.metric import add_gap, guide_limit, scaled_distance
 from knnlib.fast.threads import CORES, in_blocks
 
@@ -25,6 +30,7 @@ class Tree:
 
     def __init__(self, points: np.ndarray, leaf_size: int = LEAF_SIZE) -> None:
         """Build a tree with at most `leaf_size` points in an average leaf."""
+        require_written(positions_below)
         n, dimension = points.shape
         # How many leaves there are, which is also the first leaf's number.
         self.leaves = 1 << ((n - 1) // leaf_size).bit_length()
@@ -84,6 +90,7 @@ class Tree:
         indices: np.ndarray,
     ) -> int:
         """Fill in each query's best row, and count the points measured."""
+        require_written(box_distance, leaf_distances, insert_neighbor)
         # So each query finds its leaves already in the cache.
         rows, homes = self.by_leaf(queries)
         points = self.columns, self.order

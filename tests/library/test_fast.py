@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.fast import FastIndex
 from knnlib.fast.best import LONGEST_SORTED_ROW, finish
 from knnlib.fast.metric import choose_guide
@@ -221,6 +222,16 @@ def test_images_are_never_widened_all_at_once(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * images.nbytes
+
+
+@pytest.mark.parametrize("estimator", [KNNClassifier, KNNRegressor])
+@pytest.mark.parametrize("dimension", [3, 30])
+def test_estimators_predict_as_they_do_with_a_linear_scan(estimator, dimension):
+    points, queries = sample("noise", 1000, dimension, m=400)
+    labels = np.arange(len(points)) % 3
+    fast = estimator(weighted=True, make_index=FastIndex).fit(points, labels)
+    plain = estimator(weighted=True).fit(points, labels)
+    np.testing.assert_allclose(fast.predict(queries), plain.predict(queries))
 
 
 def test_no_queries():

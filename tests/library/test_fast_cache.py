@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import knnlib
+from tests.catalogue import write_solved
+from tests.catalogue.fast import ANSWERS
 
 # The smallest driver that runs on a kernel, since it compiles quickest.
 ASK = """
@@ -63,6 +65,22 @@ edit('# Always', '# Ever'); ask()
         *("10.0 cached", "9.0 cached"),
         *("24.0 compiled", "34.0 compiled", "35.0 compiled", "35.0 cached"),
     ]
+
+
+def test_the_index_runs_on_other_working_kernels(tmp_path):
+    working = (None, "arrays are made on every call")
+    chosen = {answer.exercise: answer for answer in ANSWERS[::-1] if answer.mistake in working}
+    write_solved(tmp_path, *chosen.values())
+    code = """
+from knnlib.fast import FastIndex
+for dimension in 3, 12:
+    points = np.random.default_rng(0).random((500, dimension))
+    index = FastIndex(points)
+    index.query(np.tile(points, (2, 1)), 1)
+    due = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, :4]
+    print(np.allclose(index.query(points, 4)[0], due), index.method)
+"""
+    assert run(tmp_path, code) == ["True tree", "True sieve"]
 
 
 def test_an_unwritten_kernel_says_so_and_importing_compiles_nothing(workspace):

@@ -13,6 +13,7 @@ from knncourse.checks.fast.kernels import (
     compiled_parts,
     reduced,
     reducing_mistakes,
+    replaying,
 )
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
@@ -71,7 +72,7 @@ EXERCISE = Exercise(
     name="box_distance",
     verify=verify,
     harness=box,
-    replay=lambda code: "box_distance.py_func({low}, {high}, {query}, {p})".format(**code),
+    replay=replaying("box_distance{how}({low}, {high}, {query}, {p})"),
     draw=draw,
     libraries=LIBRARIES,
     parts=(

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_array, as_tuple, require_close
-from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts
+from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.shrinking import fewer
@@ -105,17 +105,13 @@ def fails_only_at(place: int) -> Callable[[Evidence], bool]:
     return fits
 
 
-def replay(code: Mapping[str, str]) -> str:
-    return (
-        "best = {distances}, {indices}\ninsert_neighbor.py_func(*best, {distance}, {index})\nbest"
-    ).format(**code)
-
-
 EXERCISE = Exercise(
     name="insert_neighbor",
     verify=verify,
     harness=insertion,
-    replay=replay,
+    replay=replaying(
+        "best = {distances}, {indices}\ninsert_neighbor{how}(*best, {distance}, {index})\nbest"
+    ),
     libraries=LIBRARIES,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),

@@ -1,12 +1,13 @@
 """What the checks of all four kernels share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from knncourse.judge import Budget, Case, Mistake, Part, behaves_like
+from knncourse.worker.harnesses.kernels import UNWRITTEN
 
 LIBRARIES = ("numba", "threadpoolctl")
 Reduce = Callable[[np.ndarray, float], Any]
@@ -21,10 +22,17 @@ def compiled_parts(cases: Callable[[Generator], Iterable[Case]]) -> tuple[Part, 
     def compiled(rng: Generator) -> Iterator[Case]:
         return (case | {"compiled": True} for case in cases(rng))
 
-    no_arrays = Budget("allocations", lambda case: 0, "new arrays or lists")
+    no_arrays = Budget("allocations", lambda case: 0, "allocation(s) of memory")
     return (
         Part("compiled by numba", 2, compiled, seconds=10),
         Part("makes no arrays", 1, compiled, budgets=(no_arrays,), seconds=10),
+    )
+
+
+def replaying(template: str) -> Callable[[Mapping[str, str]], str]:
+    """Repeat a call as the check made it: `{how}` is `.py_func` unless it was compiled."""
+    return lambda code: template.format(
+        **code, rubbish=UNWRITTEN, how="" if "compiled" in code else ".py_func"
     )
 
 

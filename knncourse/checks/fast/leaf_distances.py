@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
@@ -13,6 +13,7 @@ from knncourse.checks.fast.kernels import (
     compiled_parts,
     reduced,
     reducing_mistakes,
+    replaying,
 )
 from knncourse.checks.inputs import SCALES, cloud, examples
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
@@ -61,18 +62,14 @@ def reads_rows(evidence: Evidence) -> bool:
     return np.array_equal(evidence.run(EXAMPLE | square).value, [5, 80])
 
 
-def replay(code: Mapping[str, str]) -> str:
-    return (
-        "out = np.full({size}, {rubbish}.0)\n"
-        "leaf_distances.py_func({columns}, {start}, {query}, {p}, out)\nout"
-    ).format(**code, rubbish=UNWRITTEN)
-
-
 EXERCISE = Exercise(
     name="leaf_distances",
     verify=verify,
     harness=leaf,
-    replay=replay,
+    replay=replaying(
+        "out = np.full({size}, {rubbish}.0)\n"
+        "leaf_distances{how}({columns}, {start}, {query}, {p}, out)\nout"
+    ),
     libraries=LIBRARIES,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices
-from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts
+from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.shrinking import fewer, rounder
@@ -68,17 +68,13 @@ def stays_in_place(evidence: Evidence) -> bool:
     return np.array_equal(evidence.run(EXAMPLE).value[1], [UNWRITTEN, 1, UNWRITTEN, 3])
 
 
-def replay(code: Mapping[str, str]) -> str:
-    return (
-        "out = np.full({room}, {rubbish})\npositions_below.py_func({values}, {limit}, out), out"
-    ).format(**code, rubbish=UNWRITTEN)
-
-
 EXERCISE = Exercise(
     name="positions_below",
     verify=verify,
     harness=positions,
-    replay=replay,
+    replay=replaying(
+        "out = np.full({room}, {rubbish})\npositions_below{how}({values}, {limit}, out), out"
+    ),
     libraries=LIBRARIES,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),

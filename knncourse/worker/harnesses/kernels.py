@@ -47,6 +47,8 @@ def insertion(
 class CompileError(Exception):
     """numba could not compile a kernel."""
 
+    __module__ = "builtins"  # So that a traceback shows the bare name.
+
 
 def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
     if not compiled:
@@ -64,8 +66,9 @@ def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
     except (NumbaError, UnsupportedBytecodeError) as error:
         text = re.sub(r"\x1b\[\d*m|Failed in nopython mode.*\n", "", str(error))
         first = text.strip().partition("\n\n")[0]
-        line = re.search(r'File ".*", line \d+', text)
-        raise CompileError(f"{first[:600]}\n{line[0] if line else ''}") from None
+        line = re.search(r'kernels.py", line (\d+)', text)
+        where = f" (line {line[1]})" if line else ""
+        raise CompileError(first[:600] + where) from None
     runtime.memsys_enable_stats()
     before = runtime.memsys_get_stats_mi_alloc()
     value = kernel(*arguments)

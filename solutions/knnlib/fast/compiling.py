@@ -5,7 +5,9 @@ from collections.abc import Callable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from numba import njit
+import numba
+
+njit: Any = numba.njit  # Its type hints leave out the option `_nrt`.
 
 OPTIONS: dict[str, Any] = {
     "nogil": True,  # Threads may run compiled code side by side.
@@ -16,7 +18,7 @@ OPTIONS: dict[str, Any] = {
 }
 
 # A small function, which is pasted into each compiled function that calls it.
-kernel: Any = njit(forceinline=True, **OPTIONS | {"_nrt": True})
+kernel = njit(forceinline=True, _nrt=True, **OPTIONS)
 
 
 def driver(function: Callable[..., Any]) -> Any:
@@ -35,7 +37,7 @@ def driver(function: Callable[..., Any]) -> Any:
         _describe(function, set()).encode()
     ).hexdigest()
     function.__qualname__ += "_" + fingerprint[:16]
-    return njit(cache=True, **OPTIONS | {"_nrt": False})(function)
+    return njit(cache=True, _nrt=False, **OPTIONS)(function)
 
 
 def require_written(*kernels: Any) -> None:
