@@ -78,7 +78,7 @@ class Work:
         else:
             data = "{0} {3}-d, {1:,} points, {2:,} queries".format(self.make.__name__, *self.sizes)
         extras = f", p = {self.p:g}" * (self.p != 2) + ", one at a time" * self.singly
-        return f"{data}, k = {self.k}{extras}"
+        return f"{data}, k = {self.k}{extras}".replace(" 1 queries", " 1 query")
 
 
 GOALS = [
