@@ -45,6 +45,13 @@ ANSWERS = [
         D + "squares.extend(d**2)\nreturn sum(squares) ** 0.5",
         above="squares = []",
     ),
+    wrong("euclidean", "added up before the power", D + "return np.sqrt(np.sum(d) ** 2)"),
+    wrong("euclidean", "^ in place of **", D + "return np.sqrt(np.sum(d ^ 2))"),
+    wrong("euclidean", "^ in place of **", D + "return sum(x ^ 2 for x in d.tolist()) ** 0.5"),
+    wrong(
+        "euclidean", "only one coordinate counts", D + "for x in d: total = x**2\nreturn total**0.5"
+    ),
+    right("euclidean", "hypot", D + "return np.hypot.reduce(d, initial=0)"),
     right("euclidean", "the standard library", "return math.dist(a, b)", above="import math"),
     right("euclidean", "by way of minkowski", "return minkowski(a, b, 2)"),
     right("euclidean", "a NumPy scalar, printed", D + "print(d)\nreturn np.linalg.norm(d)"),
@@ -67,6 +74,18 @@ ANSWERS = [
     wrong("manhattan", "a square root whatever p is", D + "return np.sqrt(np.abs(d).sum())"),
     wrong("manhattan", "always the Euclidean distance", "return euclidean(a, b)"),
     wrong("manhattan", "small integers wrap around", "return np.abs(np.subtract(a, b)).sum()"),
+    wrong("manhattan", "only one coordinate counts", D + "for x in d: return abs(x)"),
+    wrong("manhattan", "fractions are cut off", "return abs(np.int64(a) - np.int64(b)).sum()"),
+    wrong(
+        "manhattan",
+        "the coordinates lose their signs",
+        "return sum(abs(abs(float(x)) - abs(float(y))) for x, y in zip(a, b))",
+    ),
+    right(
+        "manhattan",
+        "larger minus smaller",
+        "return sum(float(max(x, y)) - float(min(x, y)) for x, y in zip(a, b))",
+    ),
     right("manhattan", "a loop", "return sum(abs(float(x) - float(y)) for x, y in zip(a, b))"),
     right("manhattan", "a norm", D + "return np.linalg.norm(d, 1)"),
     wrong("minkowski", "no absolute value", INF + "return np.sum(d**p) ** (1 / p)"),
@@ -81,6 +100,11 @@ ANSWERS = [
     wrong("minkowski", "p = inf put through the formula", D + "return np.sum(abs(d)**p) ** (1/p)"),
     wrong("minkowski", "p is rounded down", INF + "return np.linalg.norm(d, int(p))"),
     wrong("minkowski", "small integers wrap around", "return np.linalg.norm(np.subtract(a, b), p)"),
+    wrong(
+        "minkowski",
+        "p = inf put through the formula",
+        D + "return abs(d).max() if p == 'inf' else (abs(d) ** p).sum() ** (1 / p)",
+    ),
     right("minkowski", "the plain formula", INF + "return np.sum(abs(d)**p) ** (1 / p)"),
     right(
         "minkowski",
@@ -149,6 +173,23 @@ ANSWERS = [
         "small integers wrap around",
         "return np.linalg.norm(np.asarray(queries)[:, None] - np.asarray(points), p, axis=2)",
     ),
+    wrong(
+        "pairwise_distances",
+        "summed along the wrong axis",
+        TABLES + "return minkowski(q[:, None], x, p)",
+    ),
+    wrong(
+        "pairwise_distances",
+        "the largest gap along the wrong axis",
+        TABLES + "g = abs(q[:, None] - x)\n"
+        "return g.max() if p == np.inf else (g**p).sum(2) ** (1 / p)",
+    ),
+    right(
+        "pairwise_distances",
+        "a loop over the features",
+        TABLES + "gaps = [np.subtract.outer(u, v) for u, v in zip(q.T, x.T)]\n"
+        "return np.linalg.norm(gaps, p, axis=0)",
+    ),
     right("pairwise_distances", "the clamped product", PRODUCT + "return squared.clip(0) ** 0.5"),
     right(
         "pairwise_distances",
@@ -203,6 +244,30 @@ ANSWERS = [
         "the caller's data is modified",
         BOTH + "t[:], o[:] = scale(t, t), scale(o, t)\nreturn t, o",
         above=SCALE,
+    ),
+    wrong(
+        "standardize",
+        "other is left as it was",
+        BOTH + "t = scale(t, t)\nreturn t, scale(o, t)",
+        SCALE,
+    ),
+    wrong(
+        "standardize",
+        "short floats overflow",
+        "t, o = np.asarray(train) * 1.0, np.asarray(other) * 1.0\nreturn scale(t, t), scale(o, t)",
+        SCALE,
+    ),
+    wrong(
+        "standardize",
+        "only the mean is divided",
+        BOTH + "m, s = t.mean(0), t.std(0)\nreturn t - m / s, o - m / s",
+    ),
+    right(
+        "standardize",
+        "the statistics module",
+        BOTH + "by = [(mean(c), pstdev(c) or 1) for c in t.T.tolist()]\n"
+        "return [[[(v - m) / s for v, (m, s) in zip(r, by)] for r in x] for x in (t, o)]",
+        above="from statistics import mean, pstdev",
     ),
     right("standardize", "ddof 1", BOTH + "return [scale(t, t, 1), scale(o, t, 1)]", above=SCALE),
     right(

@@ -84,6 +84,17 @@ ANSWERS = [
         "d = np.linalg.norm(np.subtract(points, target), p, axis=1)\n"
         "return np.sort(d)[:k], np.argsort(d)[:k]",
     ),
+    wrong(
+        "scan_one",
+        "positions shift as values are removed",
+        LIST + "best = []\nfor _ in range(k):\n    i = d.index(min(d))\n"
+        "    best.append((d.pop(i), i))\n" + UNZIP,
+    ),
+    wrong(
+        "scan_one",
+        "indices are stored as floats",
+        LIST + "best = np.array(sorted(zip(d, range(len(d))))[:k])\nreturn best[:, 0], best[:, 1]",
+    ),
     right(
         "scan_one",
         "a running list",
@@ -203,6 +214,35 @@ ANSWERS = [
         "linear_scan",
         "the smallest is skipped",
         by_query("[j for j in np.argsort(d) if d[j] > 0][:k]"),
+    ),
+    wrong(
+        "linear_scan",
+        "a pair for each query",
+        "return [scan_one(points, query, k, p) for query in queries]",
+    ),
+    wrong(
+        "linear_scan",
+        "the blocks are not joined end to end",
+        by_block("range(0, len(q), size)").replace("vstack", "array"),
+        SEARCH,
+    ),
+    wrong(
+        "linear_scan",
+        "the blocks are not joined end to end",
+        by_block("range(0, len(q), size)").replace("vstack", "hstack"),
+        SEARCH,
+    ),
+    wrong(
+        "linear_scan",
+        "the blocks are not joined end to end",
+        by_block("range(len(q))", "1").replace("vstack", "hstack"),
+        SEARCH,
+    ),
+    wrong(
+        "linear_scan",
+        "points and queries are swapped",
+        "parts = [search([query], points, k, p) for query in queries]" + JOIN,
+        SEARCH,
     ),
     right("linear_scan", "a query at a time", by_query()),
     right("linear_scan", "blocks of 512", by_block("range(0, len(q), size)", "512"), SEARCH),

@@ -46,6 +46,17 @@ ANSWERS = [
         "the caller's data is modified",
         "labels.sort()\nreturn Counter(labels).most_common(1)[0][0]",
     ),
+    wrong(
+        "vote", "the label comes with its count", "return Counter(sorted(labels)).most_common(1)[0]"
+    ),
+    wrong(
+        "vote", "the label comes with its count", "return Counter(sorted(labels)).most_common(1)"
+    ),
+    wrong(
+        "vote",
+        "a list's method is called on an array",
+        "return max(sorted(labels), key=labels.count)",
+    ),
     right("vote", "np.unique", UNIQUE + "return classes[counts.argmax()]"),
     right("vote", "a list's count", "return max(sorted(labels), key=list(labels).count)"),
     right(
@@ -80,6 +91,13 @@ ANSWERS = [
         "words are cut short",
         SHARES + "out = np.full(len(shares), classes[0].item())\n"
         "out[:] = classes[shares.argmax(1)]\nreturn out",
+    ),
+    wrong(
+        "majority_vote",
+        "votes are carried into the next row",
+        TABLE + "tally, winners = Counter(), []\nfor row in zip(y, w):\n"
+        "    for label, weight in zip(*row): tally[label] += weight\n"
+        "    winners.append(max(sorted(tally), key=tally.get))\nreturn winners",
     ),
     right(
         "majority_vote",
@@ -181,6 +199,16 @@ ANSWERS = [
         DIGITS,
         "labels = np.asarray(labels, dtype=int)\n" + voted("distance_weights(d)"),
     ),
+    wrong(
+        "classify",
+        "True or False in place of the weights",
+        VOTERS + "return majority_vote(y, weighted)",
+    ),
+    wrong(
+        "classify",
+        "the index is asked about a bare point",
+        "return [vote(np.asarray(labels)[index.query(q, k)[1]]) for q in queries]",
+    ),
     right(
         "classify",
         "a query at a time",
@@ -226,6 +254,12 @@ ANSWERS = [
         VALUES + "w = distance_weights(d) if weighted else None\n"
         "return np.average(y, 1, w).astype(np.asarray(values).dtype)",
     ),
+    wrong(
+        "regress",
+        "small integers wrap around",
+        NEAR + "if not weighted: return [sum(values[j] for j in row) / k for row in i]\n"
+        "return (np.asarray(values)[i] * distance_weights(d)).sum(1)",
+    ),
     right(
         "regress",
         "plain Python",
@@ -242,6 +276,12 @@ ANSWERS = [
     wrong("error_rate", "labels are treated as numbers", PAIR + "return np.abs(t - p).mean()"),
     wrong(
         "error_rate", "labels are treated as numbers", PAIR + "return np.mean(~np.isclose(t, p))"
+    ),
+    wrong("error_rate", "the rate is rounded", PAIR + "return round(np.mean(t != p), 2)"),
+    wrong(
+        "error_rate",
+        "equal labels count as errors",
+        "return sum(t is not p for t, p in zip(truth, predicted)) / len(truth)",
     ),
     right(
         "error_rate", "a loop", "return sum(a != b for a, b in zip(truth, predicted)) / len(truth)"

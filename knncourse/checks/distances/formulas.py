@@ -34,6 +34,11 @@ _WRONG: dict[str, tuple[str, list[Formula]]] = {
             lambda d, p: np.abs(d.max(axis=-1)) if p == np.inf else norms(d, p),
         ],
     ),
+    "added up before the power": (
+        "The differences are added first, so they cancel or reinforce one another. Raise each to "
+        "the power, and add afterwards: `np.sum(gaps ** 2)`, not `np.sum(gaps) ** 2`.",
+        [_finite(lambda d, p: np.abs(d.sum(axis=-1)))],
+    ),
     "the root is missing": (
         "This is the sum of the powers. The distance is its p-th root: for p = 2, `np.sqrt`.",
         [_finite(_total)],
@@ -58,13 +63,19 @@ _WRONG: dict[str, tuple[str, list[Formula]]] = {
     ),
     "p = inf put through the formula": (
         "With p = inf the formula ends in `** 0`, which is 1 whatever the points are. Treat "
-        "`p == np.inf` separately: the distance is the largest gap.",
+        "it separately: the distance is the largest gap. Test with `p == np.inf`, exactly so: "
+        '`p is np.inf` and `p == "inf"` miss it.',
         [lambda d, p: _total(d, p) ** (1 / p)],
     ),
     "a mean in place of a sum": (
         "The answer is too small by a factor that grows with the dimension. Add the terms; do "
         "not average them.",
         [_finite(lambda d, p: (_total(d, p) / d.shape[-1]) ** (1 / p))],
+    ),
+    "only one coordinate counts": (
+        "This is the gap in a single coordinate. If you use a loop, add to the total with `+=`, "
+        "and put the `return` after the loop, not inside it.",
+        [lambda d, p: np.abs(d[..., 0]), lambda d, p: np.abs(d[..., -1])],
     ),
     "only two coordinates are used": (
         "This is right in the plane, but a point may have any number of coordinates. Work on "
@@ -73,10 +84,17 @@ _WRONG: dict[str, tuple[str, list[Formula]]] = {
     ),
 }
 
+_CARET = Mistake(
+    "^ in place of **",
+    "In Python a power is written `x ** 2`. `^` is an operation on the bits of whole numbers.",
+    lambda evidence: any(sign in evidence.reply.detail for sign in ("bitwise_xor", "for ^")),
+)
+
 
 def formula_mistakes(apply: Callable[[Formula], Callable[..., Any]]) -> tuple[Mistake, ...]:
     """`apply` turns a formula into a function with the exercise's own arguments."""
-    return tuple(
+    imitated = (
         Mistake(name, advice, behaves_like(*map(apply, formulas)))
         for name, (advice, formulas) in _WRONG.items()
     )
+    return (*imitated, _CARET)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,6 +15,7 @@ from knncourse.judge.shrinking import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
 SHAPES = ((2, 3, 2), (3, 3, 3), (1, 4, 2), (5, 1, 3), (4, 6, 1), (9, 14, 8))
+WRONG_AXES = (0, 1, None)
 
 
 def verify(case: Case, value: Any) -> None:
@@ -34,7 +36,7 @@ def very_close(rng: Generator) -> Iterator[Case]:
     for n, d in ((2, 1), (4, 2), (40, 3), (60, 10)):
         points = cloud(rng, n, d)
         yield {"queries": points + cloud(rng, n, d, scale=1e-9), "points": points}
-        for p in (2, 1, 3):
+        for p in (2, 1, 3, np.inf):
             yield {"queries": points.copy(), "points": points, "p": p}
 
 
@@ -46,6 +48,16 @@ def typed_sets(rng: Generator) -> Iterator[Case]:
 def many_pairs(rng: Generator) -> Iterator[Case]:
     for p in (2, 1, 3, np.inf):
         yield {"queries": cloud(rng, 60, 3), "points": cloud(rng, 250, 3), "p": p}
+
+
+def summed_along(axis: int | None, queries: Any, points: Any, p: float = 2) -> Any:
+    return (np.abs(differences(queries, points)) ** p).sum(axis) ** (1 / p)
+
+
+def largest_along(axis: int | None, queries: Any, points: Any, p: float = 2) -> Any:
+    if p == np.inf:
+        return np.abs(differences(queries, points)).max(axis)
+    return distance_table(queries, points, p)
 
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:
@@ -108,15 +120,14 @@ EXERCISE = Exercise(
         Mistake(
             "summed along the wrong axis",
             "The gaps have shape (m, n, d), and it is the last axis, the coordinates, that must "
-            "go: `axis=2`.",
-            behaves_like(
-                *(
-                    lambda queries, points, p=2, axis=axis: (
-                        (np.abs(differences(queries, points)) ** p).sum(axis) ** (1 / p)
-                    )
-                    for axis in (0, 1, None)
-                )
-            ),
+            "go: `axis=2`. A sum with no axis, like that in `minkowski`, adds up everything.",
+            behaves_like(*(partial(summed_along, axis) for axis in WRONG_AXES)),
+        ),
+        Mistake(
+            "the largest gap along the wrong axis",
+            "For p = inf, each pair has its own largest gap. The maximum needs `axis=2`, just as "
+            "the sum does.",
+            behaves_like(*(partial(largest_along, axis) for axis in WRONG_AXES)),
         ),
         Mistake(
             "each query meets only one point",

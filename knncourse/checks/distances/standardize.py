@@ -65,7 +65,9 @@ def constant_columns(rng: Generator) -> Iterator[Case]:
 
 
 def typed_tables(rng: Generator) -> Iterator[Case]:
-    return ({"train": train, "other": other} for train, other in other_types(rng, (6, 3), (3, 3)))
+    for train, other in other_types(rng, (6, 3), (3, 3)):
+        yield {"train": train, "other": other}
+    yield {"train": np.array([[0], [600]], np.float16), "other": np.array([[900]], np.float16)}
 
 
 def like(*ways: Callable[[np.ndarray, np.ndarray, int], Any]) -> Callable[[Evidence], bool]:
@@ -88,6 +90,17 @@ def using(centre: Callable[..., Any], spread: Callable[..., Any]) -> Callable[..
 
 def column_means(train: np.ndarray) -> np.ndarray:
     return train.mean(axis=0)
+
+
+def without_brackets(train: np.ndarray, other: np.ndarray, ddof: int) -> Scaled:
+    shift = scale_by(train, np.zeros_like(train[0]), ddof)
+    return train + shift, other + shift
+
+
+def overflows(evidence: Evidence) -> bool:
+    train, other = floats(evidence.case)
+    is_short = np.asarray(evidence.case["train"]).dtype == np.float16
+    return is_short and evidence.passes({"train": train, "other": other})
 
 
 def moves_train_with_other(evidence: Evidence) -> bool:
@@ -128,10 +141,17 @@ EXERCISE = Exercise(
         Part("a small example", 1, examples({"train": [[0, 10], [4, 30]], "other": [[8, 20]]})),
         Part("random tables", 3, random_tables, gate=True),
         Part("constant and nearly constant columns", 2, constant_columns),
-        Part("lists and integer arrays", 1, typed_tables),
+        Part("lists, and arrays of other dtypes", 1, typed_tables),
         Part("inputs left unchanged", 1, random_tables, unchanged=True),
     ),
     mistakes=(
+        Mistake(
+            "short floats overflow",
+            "The same numbers give the right answer as ordinary floats. A `float16` ends at "
+            "65,504, which the squares in a standard deviation soon pass. Convert first, with "
+            "`np.asarray(train, dtype=float)`.",
+            overflows,
+        ),
         Mistake(
             "other leaks into the scaling",
             "Changing `other` changes how `train` is scaled. The mean and the standard deviation "
@@ -144,6 +164,19 @@ EXERCISE = Exercise(
             "end up in different units. Compute the mean and the standard deviation once, from "
             "`train`.",
             forgets_where_other_is,
+        ),
+        Mistake(
+            "other is left as it was",
+            "`train` is right, but `other` needs the same shift and stretch. Keep the mean and "
+            "the standard deviation in variables before you rescale `train`: afterwards they are "
+            "0 and 1, which change nothing.",
+            like(lambda train, other, ddof: (scale_by(train, train, ddof), other)),
+        ),
+        Mistake(
+            "only the mean is divided",
+            "Python reads `x - mean / spread` as `x - (mean / spread)`. Put the subtraction in "
+            "brackets: `(x - mean) / spread`.",
+            like(without_brackets),
         ),
         Mistake(
             "one scale for the whole table",

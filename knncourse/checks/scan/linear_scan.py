@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from knncourse.checks.inputs import cloud, examples
 from knncourse.checks.scan import searches
+from knncourse.checks.scan.selections import on_every_sample
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.shrinking import fewer
 
@@ -31,13 +32,32 @@ def with_roles_swapped(points: Any, queries: Any, **rest: Any) -> tuple[np.ndarr
     return searches.answer_to({"points": queries, "queries": points, **rest})
 
 
-def has_float_indices(evidence: Evidence) -> bool:
-    distances, indices = evidence.value
-    whole = np.asarray(indices).astype(int)
-    is_right = np.array_equal(whole, indices) and searches.is_answer(
-        evidence.case, (distances, whole)
+def chooses_among_queries(points: Any, queries: Any, **rest: Any) -> tuple[np.ndarray, ...]:
+    """The same swap, made for one query at a time."""
+    found = [with_roles_swapped(points, [query], **rest) for query in queries]
+    return tuple(map(np.vstack, zip(*found, strict=True)))
+
+
+def has_a_pair_for_each_query(evidence: Evidence) -> bool:
+    def is_unzipped(case: Case, value: Any) -> bool:
+        return searches.is_answer(case, tuple(zip(*value, strict=True)))
+
+    return on_every_sample(evidence, is_unzipped)
+
+
+def stacks_blocks(evidence: Evidence) -> bool:
+    return evidence.kind == "wrong" and searches.is_answer(
+        evidence.case, tuple(map(np.concatenate, evidence.value))
     )
-    return evidence.kind == "wrong" and is_right
+
+
+def joins_blocks_sideways(evidence: Evidence) -> bool:
+    if evidence.kind == "wrong":
+        rows = len(evidence.case["queries"]) // len(evidence.value[0])
+        return searches.is_answer(
+            evidence.case, [np.vstack(np.hsplit(np.array(half), rows)) for half in evidence.value]
+        )
+    return "concatenation axis must match exactly, but along dimension 0" in evidence.reply.detail
 
 
 def loses_a_block(evidence: Evidence) -> bool:
@@ -94,13 +114,20 @@ EXERCISE = Exercise(
             "points and queries are swapped",
             "This finds the queries nearest to each point. `pairwise_distances` takes the queries "
             "first, and then each row of its table belongs to one query.",
-            behaves_like(with_roles_swapped),
+            behaves_like(with_roles_swapped, chooses_among_queries),
         ),
         Mistake(
-            "indices are stored as floats",
-            "The numbers are right, but `np.zeros` and `np.empty` make floats unless told "
-            "otherwise. Make the array of indices with `dtype=int`.",
-            has_float_indices,
+            "a pair for each query",
+            "This is one (distances, indices) pair for each query. Collect the distances in one "
+            "list and the indices in another, and return the two.",
+            has_a_pair_for_each_query,
+        ),
+        Mistake(
+            "the blocks are not joined end to end",
+            "Each block has a row for each of its queries, so the blocks go one below another: "
+            "`np.concatenate(blocks)`. `np.array` adds an axis, and `np.hstack` puts them side by "
+            "side.",
+            lambda evidence: stacks_blocks(evidence) or joins_blocks_sideways(evidence),
         ),
         *searches.MISTAKES,
         Mistake(

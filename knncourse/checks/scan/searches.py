@@ -15,7 +15,7 @@ from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud, grid, other_types
 from knncourse.checks.neighbours import require_neighbours, require_neighbours_of_one
-from knncourse.checks.scan.selections import always, is_right, selection_mistakes
+from knncourse.checks.scan.selections import always, is_right, on_every_sample, selection_mistakes
 from knncourse.judge import Case, Evidence, Mistake, Wrong, behaves_like
 from knncourse.judge.diagnosis import same
 from knncourse.judge.shrinking import fewer, rounder, smaller
@@ -111,18 +111,19 @@ def _read(case: Case, value: Any) -> tuple[np.ndarray, Any]:
     return table_of(case), as_tuple(value, "distances", "indices")[1]
 
 
-def _on_every_sample(evidence: Evidence, holds: Any) -> bool:
-    return evidence.kind == "wrong" and all(
-        holds(case, reply.value) for case, reply in evidence.samples
-    )
+def _has_float_indices(evidence: Evidence) -> bool:
+    distances, indices = evidence.value
+    whole = np.asarray(indices).astype(int)
+    is_right = np.array_equal(whole, indices) and is_answer(evidence.case, (distances, whole))
+    return evidence.kind == "wrong" and is_right
 
 
 def _is_swapped(evidence: Evidence) -> bool:
-    return _on_every_sample(evidence, lambda case, value: is_answer(case, value[::-1]))
+    return on_every_sample(evidence, lambda case, value: is_answer(case, value[::-1]))
 
 
 def _ignores_p(evidence: Evidence) -> bool:
-    return _on_every_sample(evidence, lambda case, value: is_answer(case | {"p": 2}, value))
+    return on_every_sample(evidence, lambda case, value: is_answer(case | {"p": 2}, value))
 
 
 def _has_no_root(evidence: Evidence) -> bool:
@@ -130,7 +131,7 @@ def _has_no_root(evidence: Evidence) -> bool:
         due = answer_to(case)[0]
         return any(same(value[0], due**power) for power in (2, case.get("p", 2)))
 
-    return always(_read, is_right, evidence) and _on_every_sample(evidence, is_a_power)
+    return always(_read, is_right, evidence) and on_every_sample(evidence, is_a_power)
 
 
 def _has_other_distances(evidence: Evidence) -> bool:
@@ -167,6 +168,13 @@ MISTAKES = (
         "These are the right points, but return their row numbers. The caller needs those to "
         "look up whatever else is known about each point.",
         behaves_like(_with_points),
+    ),
+    Mistake(
+        "indices are stored as floats",
+        "The numbers are right, but an array holds one type: `np.zeros` makes floats, and so does "
+        "`np.array` of (distance, index) pairs. Give the indices an array of their own, with "
+        "`dtype=int`.",
+        _has_float_indices,
     ),
     Mistake(
         "p is not passed on",

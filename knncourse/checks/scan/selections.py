@@ -24,9 +24,15 @@ def rows(read: Reader, case: Case, value: Any) -> Iterator[tuple[np.ndarray, np.
     return ((row, indices, case["k"]) for row, indices in zip(table, chosen, strict=True))
 
 
-def always(read: Reader, habit: Habit, evidence: Evidence) -> bool:
+def on_every_sample(evidence: Evidence, holds: Callable[[Case, Any], bool]) -> bool:
     return evidence.kind == "wrong" and all(
-        habit(*row) for case, reply in evidence.samples for row in rows(read, case, reply.value)
+        holds(case, reply.value) for case, reply in evidence.samples
+    )
+
+
+def always(read: Reader, habit: Habit, evidence: Evidence) -> bool:
+    return on_every_sample(
+        evidence, lambda case, value: all(habit(*row) for row in rows(read, case, value))
     )
 
 
@@ -52,6 +58,11 @@ def _with_stale_worst(update: str) -> Habit:
         return _equal(np.sort(row[chosen]), np.sort(kept))
 
     return habit
+
+
+def _counts_in_what_is_left(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
+    left = row.tolist()
+    return _equal(np.array([left.pop(place) for place in chosen]), np.sort(row)[:k])
 
 
 _WRONG: dict[str, tuple[str, list[Habit]]] = {
@@ -92,6 +103,11 @@ _WRONG: dict[str, tuple[str, list[Habit]]] = {
         "The indices are always 0 to k - 1, so they are positions in a sorted or shortened copy. "
         "They must be positions in the input. Keep each original index beside its value.",
         [lambda row, chosen, k: sorted(chosen) == list(range(k))],
+    ),
+    "positions shift as values are removed": (
+        "Removing a value moves every later one down a place, so the next position found is not "
+        "its position in the input. Overwrite it with `np.inf` in a copy, or use `np.argsort`.",
+        [_counts_in_what_is_left],
     ),
     "the worst so far goes stale": (
         "When a newcomer replaces the worst of the k that you hold, the worst may now be any of "

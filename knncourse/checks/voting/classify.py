@@ -16,7 +16,7 @@ from knncourse.checks.voting.ballots import (
 )
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.checks.voting.predictions import neighbours
-from knncourse.judge import Case, Exercise, Part
+from knncourse.judge import Case, Exercise, Mistake, Part
 from knncourse.worker.harnesses.voting import BareIndex, with_index
 
 if TYPE_CHECKING:
@@ -82,6 +82,12 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         *predictions.prediction_mistakes(decide, predictions.both_ways(clear_cases)),
+        Mistake(
+            "True or False in place of the weights",
+            "`weighted` only says whether to use weights. `majority_vote` needs the weights "
+            "themselves, an (m, k) table from `distance_weights`, or `None`.",
+            lambda evidence: "the weights have shape ()," in evidence.reply.detail,
+        ),
         *voting_mistakes(neighbours, "labels"),
     ),
     simplify=adding_no_tie(neighbours, *predictions.simplify("labels")),

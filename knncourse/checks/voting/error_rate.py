@@ -52,6 +52,11 @@ def subtracts(evidence: Evidence) -> bool:
     )
 
 
+def counts_every_prediction(evidence: Evidence) -> bool:
+    cases = random_guesses(np.random.default_rng(0))
+    return all(evidence.run(case).value == 1 for case in cases)
+
+
 def compares_whole_lists(evidence: Evidence) -> bool:
     arrays = {name: np.asarray(labels) for name, labels in evidence.case.items()}
     return evidence.kind == "wrong" and evidence.passes(arrays)
@@ -81,6 +86,17 @@ EXERCISE = Exercise(
             "a percentage in place of a fraction",
             "Leave out the factor of 100: one error in four is 0.25.",
             behaves_like(lambda **case: 100 * rate(**case)),
+        ),
+        Mistake(
+            "the rate is rounded",
+            "Return the fraction as it is, and leave rounding to whoever prints it.",
+            behaves_like(*(lambda n=n, **case: round(rate(**case), n) for n in range(1, 6))),
+        ),
+        Mistake(
+            "equal labels count as errors",
+            "Even a perfect prediction is called wrong. `is` and `is not` ask whether two things "
+            "are one object in memory. To compare their values, use `==` and `!=`.",
+            counts_every_prediction,
         ),
         Mistake(
             "two lists are compared as wholes",

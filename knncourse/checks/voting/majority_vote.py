@@ -13,6 +13,7 @@ from knncourse.checks.voting.ballots import (
     require_winners,
     tied_vote,
     voting_mistakes,
+    winner,
 )
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.checks.voting.probing import acts_like
@@ -38,7 +39,9 @@ def tied(rng: Generator) -> Iterator[Case]:
     for rivals, votes in ((2, 1), (2, 2), (3, 2), (4, 3)):
         labels = np.array([tied_vote(rng, rivals, votes) for _ in range(6)])
         yield {"neighbor_labels": labels}
-    labels, weights = np.array([[5, 3, 3], [3, 3, 5]]), np.array([[2.0, 1, 1], [1, 1, 2]])
+    # Tied with the weights or without them, so that ignoring them costs only its own part.
+    labels = np.array([[5, 3, 3, 5], [3, 5, 5, 3]])
+    weights = np.array([[3.0, 2, 2, 1], [2, 3, 1, 2]])
     yield {"neighbor_labels": labels, "weights": weights}
 
 
@@ -95,6 +98,12 @@ def is_by_heaviest(evidence: Evidence) -> bool:
     return "weights" in evidence.case and all(holds(c, evidence.run(c).value) for c in cases)
 
 
+def with_one_tally(**case: Any) -> np.ndarray:
+    labels, weights = ballots(case)
+    ends = range(1, len(labels) + 1)
+    return np.array([winner(labels[:end].ravel(), weights[:end].ravel()) for end in ends])
+
+
 def by_position_among_all(**case: Any) -> np.ndarray:
     return np.searchsorted(np.unique(case["neighbor_labels"]), decide(*ballots(case)))
 
@@ -142,6 +151,12 @@ EXERCISE = Exercise(
             "Several light neighbours can outvote one heavy one. Add up the weights of each "
             "label, and compare the totals.",
             is_by_heaviest,
+        ),
+        Mistake(
+            "votes are carried into the next row",
+            "The first row is right, but its votes are still there when the next is counted. "
+            "Start a new, empty tally inside the loop over the rows.",
+            behaves_like(with_one_tally),
         ),
         *voting_mistakes(ballots, "neighbor_labels"),
     ),

@@ -133,6 +133,12 @@ def prediction_mistakes(combine: Combine, probes: Probes) -> tuple[Mistake, ...]
             lambda evidence: "arrays used as indices must be of integer" in evidence.reply.detail,
         ),
         Mistake(
+            "the index is asked about a bare point",
+            "`index.query` takes a table of queries and answers them all, so there is no need "
+            "for a loop: `index.query(queries, k)`.",
+            lambda evidence: "queries must be a table" in evidence.reply.detail,
+        ),
+        Mistake(
             "looks inside the index",
             "Indexes keep their points in different ways, and the one in this check shows "
             "nothing but `query`. Ask it: `index.query(queries, k)`.",

@@ -13,7 +13,7 @@ from knncourse.checks.voting.ballots import (
     voting_mistakes,
 )
 from knncourse.checks.voting.labels import in_every_kind
-from knncourse.judge import Case, Exercise, Part
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
 from knncourse.judge.shrinking import fewer
 
 
@@ -39,13 +39,15 @@ def other_kinds(rng: Generator) -> Iterator[Case]:
     yield {"labels": np.repeat([3, 4], [200, 300]).astype(np.uint8)}
 
 
-def lists(rng: Generator) -> Iterator[Case]:
-    return ({"labels": case["labels"].tolist()} for case in clear(rng))
-
-
 def arrays_and_lists(rng: Generator) -> Iterator[Case]:
     yield from clear(rng)
-    yield from lists(rng)
+    yield from ({"labels": case["labels"].tolist()} for case in clear(rng))
+
+
+def comes_with_its_count(evidence: Evidence) -> bool:
+    value = evidence.value
+    label, count = value[0] if len(value) == 1 else value
+    return count == list(evidence.case["labels"]).count(label)
 
 
 EXERCISE = Exercise(
@@ -62,7 +64,15 @@ EXERCISE = Exercise(
         Part("labels of any kind", 2, other_kinds),
         Part("lists and arrays, left unchanged", 1, arrays_and_lists, unchanged=True),
     ),
-    mistakes=voting_mistakes(ballots, "labels"),
+    mistakes=(
+        Mistake(
+            "the label comes with its count",
+            "This is a (label, count) pair, as `most_common` and `items` give. Return only the "
+            "label: the pair's `[0]`.",
+            comes_with_its_count,
+        ),
+        *voting_mistakes(ballots, "labels"),
+    ),
     simplify=adding_no_tie(ballots, fewer("labels")),
     hints=(
         "First count. What do `Counter(labels)` and `np.unique(labels, return_counts=True)` give "

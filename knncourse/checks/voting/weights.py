@@ -162,6 +162,6 @@ EXERCISE = Exercise(
         "Only proportions matter, so `nearest / distance` does as well as `1 / distance`, and it "
         "settles the exact matches with no special case. If the nearest is at 0, every positive "
         "distance gets 0 / d. The zeros are never divided at all: `where` skips them, and they "
-        "keep the 1 that `out` began with. An `if` for each row earns full marks too."
+        "keep the 1 that they began with. An `if` for each row earns full marks too."
     ),
 )
