@@ -1,7 +1,7 @@
 """Lesson 1: how far apart are two points?
 
-In every function, an argument may be a list or an array of any real dtype, uint8 included, and
-must be left as it was.
+In every function, an argument may be a list or an array of any real dtype,
+uint8 included, and must be left as it was.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ def euclidean(a: ArrayLike, b: ArrayLike) -> float:
 
 
 def manhattan(a: ArrayLike, b: ArrayLike) -> float:
-    """Return the distance between two points when moving along the axes only.
+    """Return the distance between two points, moving along the axes only.
 
         sum(|a[i] - b[i]|)
 
@@ -49,15 +49,18 @@ def minkowski(a: ArrayLike, b: ArrayLike, p: float) -> float:
     raise NotImplementedError("Exercise minkowski: your code here")
 
 
-def pairwise_distances(queries: ArrayLike, points: ArrayLike, p: float = 2) -> np.ndarray:
+def pairwise_distances(
+    queries: ArrayLike, points: ArrayLike, p: float = 2
+) -> np.ndarray:
     """Return the Minkowski distance from every query to every point.
 
     queries: shape (m, d).
     points: shape (n, d).
     p: 1 or more, or np.inf.
 
-    The result has shape (m, n), and its entry [i, j] is the distance from queries[i] to
-    points[j]. Use no Python loop over the pairs. A loop over the queries alone is fine.
+    The result has shape (m, n), and its entry [i, j] is the distance from
+    queries[i] to points[j]. Use no Python loop over the pairs. A loop over the
+    queries alone is fine.
 
     >>> pairwise_distances([[0, 0], [3, 0]], [[3, 4], [3, 0], [0, 0]])
     array([[5., 3., 0.],
@@ -66,16 +69,21 @@ def pairwise_distances(queries: ArrayLike, points: ArrayLike, p: float = 2) -> n
     raise NotImplementedError("Exercise pairwise_distances: your code here")
 
 
-def standardize(train: ArrayLike, other: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def standardize(
+    train: ArrayLike, other: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
     """Return train and other, both rescaled by the columns of train.
 
-        (value - mean of train's column) / (standard deviation of train's column)
+        (value - the column's mean) / (the column's standard deviation)
 
     train: shape (n, d).
-    other: shape (m, d). It plays no part in the mean or the standard deviation.
+    other: shape (m, d). It plays no part in the means and deviations.
 
-    A column that is constant in train (its max equals its min) is only centred: subtract its
-    mean, and do not divide.
+    The standard deviation is that of `np.std`, which divides by n. The kind
+    that divides by n - 1 passes too.
+
+    A column that is constant in train (its max equals its min) is only
+    centred: subtract its mean, and do not divide.
 
     >>> train, other = standardize([[0, 5], [4, 5]], [[8, 7]])
     >>> train

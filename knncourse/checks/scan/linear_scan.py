@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.inputs import cloud, examples
+from knncourse.checks.inputs import cloud
 from knncourse.checks.scan import searches
 from knncourse.checks.scan.selections import on_every_sample
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
@@ -86,13 +86,7 @@ EXERCISE = Exercise(
     name="linear_scan",
     verify=searches.verify,
     parts=(
-        Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random points, p = 2", 2, CASES.random, gate=True),
-        Part("other values of p", 1, CASES.other_p),
-        Part("ties and duplicates", 1, CASES.tied),
-        Part("large k, up to n", 1, CASES.large_k, seconds=5),
-        Part("lists and integer arrays", 1, CASES.typed),
-        Part("inputs left unchanged", 1, CASES.random, unchanged=True),
+        *CASES.parts(EXAMPLE),
         Part("many queries, or many coordinates", 1, awkward_blocks, seconds=10),
         Part(
             "bounded memory",

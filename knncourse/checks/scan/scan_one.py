@@ -1,22 +1,12 @@
-from knncourse.checks.inputs import examples
 from knncourse.checks.scan import searches
-from knncourse.judge import Exercise, Part
+from knncourse.judge import Exercise
 
 EXAMPLE = {"points": [[6, 8], [0, 1], [9, 9], [3, 4]], "target": [0, 0], "k": 2}
-CASES = searches.Searches(single=True)
 
 EXERCISE = Exercise(
     name="scan_one",
     verify=searches.verify,
-    parts=(
-        Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random points, p = 2", 2, CASES.random, gate=True),
-        Part("other values of p", 1, CASES.other_p),
-        Part("ties and duplicates", 1, CASES.tied),
-        Part("large k, up to n", 1, CASES.large_k, seconds=5),
-        Part("lists and integer arrays", 1, CASES.typed),
-        Part("inputs left unchanged", 1, CASES.random, unchanged=True),
-    ),
+    parts=searches.Searches(single=True).parts(EXAMPLE),
     mistakes=searches.MISTAKES,
     simplify=searches.SIMPLIFY,
     draw=searches.draw,

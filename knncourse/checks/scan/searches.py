@@ -13,10 +13,10 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.arithmetic import distance_table
-from knncourse.checks.inputs import SCALES, cloud, grid, other_types
+from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.neighbours import require_neighbours, require_neighbours_of_one
 from knncourse.checks.scan.selections import always, is_right, on_every_sample, selection_mistakes
-from knncourse.judge import Case, Evidence, Mistake, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.diagnosis import same
 from knncourse.judge.shrinking import fewer, rounder, smaller
 
@@ -36,6 +36,17 @@ class Searches:
     """Makes cases for one target if `single`, and otherwise for several queries."""
 
     single: bool
+
+    def parts(self, example: Case) -> tuple[Part, ...]:
+        return (
+            Part("the worked example", 1, examples(example)),
+            Part("random points, p = 2", 2, self.random, gate=True),
+            Part("other values of p", 1, self.other_p),
+            Part("ties and duplicates", 1, self.tied),
+            Part("large k, up to n", 1, self.large_k, seconds=5),
+            Part("lists and integer arrays", 1, self.typed),
+            Part("inputs left unchanged", 1, self.random, unchanged=True),
+        )
 
     def case(self, points: Any, queries: Any, k: int) -> Case:
         asked = {"target": queries[0]} if self.single else {"queries": queries}
