@@ -8,7 +8,8 @@ from knncourse import curriculum, reference
 from knncourse.build.notebooks import student_notebook
 from knncourse.feedback.text import message
 from knncourse.judge.judging import Judge
-from tests.catalogue import write_stubs, wrong
+from tests.catalogue import right, write_stubs, wrong
+from tests.catalogue.kdsearch import NEAREST
 
 
 def results(workspace, lesson):
@@ -56,3 +57,11 @@ def test_a_later_lesson_runs_with_the_earlier_ones_unfinished(tmp_path):
     shown = nbformat.writes(NotebookClient(student_notebook(lesson)).execute(cwd=tmp_path))
     assert "uses the course's versions until yours do" in shown
     assert "This cell waits" not in shown
+
+
+def test_a_lent_function_can_call_one_that_the_student_has_finished(solved):
+    wrong("build_tree", "", "return None").write_into(solved.root)
+    body = "assert build_tree([[0]])\n" + NEAREST
+    right("nearest", "", body).write_into(solved.root)
+    result = results(solved, "5")["nearest"]
+    assert (result.passed, result.fix_first) == (True, ("build_tree",)), message(result)

@@ -39,7 +39,8 @@ def reachable(names: Iterable[str], students: Mentions, own: Collection[str] = (
 
 def loan(lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
     """Every other exercise in the lent source is a stub, so it gives away nothing else."""
-    return Loan(reference.stubbed(lesson.file, keep=names), tuple(names), whole)
+    stubs = tuple(exercise.name for exercise in lesson.exercises if exercise.name not in names)
+    return Loan(reference.stubbed(lesson.file, keep=names), tuple(names), whole, stubs)
 
 
 @cache

@@ -17,6 +17,8 @@ class Loan(NamedTuple):
     names: tuple[str, ...]
     whole: bool
     """Whether to leave out the student's file altogether, because it cannot be imported."""
+    stubs: tuple[str, ...] = ()
+    """The exercises that are not lent. A lent function calls the student's versions of these."""
 
 
 Loans = Mapping[str, Loan]
@@ -77,4 +79,5 @@ class _Loader(SourceFileLoader):
         if self.loan:
             lent = vars(module) if self.loan.whole else dict(vars(module))
             exec(compile(self.loan.source, f"<the course's {self.name}>", "exec"), lent)
+            lent |= {name: own for name, own in vars(module).items() if name in self.loan.stubs}
             vars(module).update({name: lent[name] for name in self.loan.names})
