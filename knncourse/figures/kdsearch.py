@@ -38,9 +38,10 @@ def descent(descend: Callable[..., Any], root: Any, target: ArrayLike) -> Pictur
     """The way down, and the ball that reaches its last point."""
     tree = _drawable(root, target)
     places = {entry.row: place for place, entry in tree.items()}
-    path = [places[node.index] for node in descend(root, np.array(target, dtype=float))]
-    if not path:
-        raise CourseError("`descend` returned no nodes. The root at least should be there.")
+    nodes = descend(root, np.array(target, dtype=float))
+    if not nodes or not all(isinstance(node, type(root)) for node in nodes):
+        raise CourseError("`descend` should return a list of nodes, with at least the root in it.")
+    path = [places[node.index] for node in nodes]
     last = tree[path[-1]].point
     views = _with_target(tree, target, f"The way down to {label(target)} ends at {label(last)}")
     views.shade(views.cells[path[-1]], "the last node's cell", color=SKY, alpha=0.3)
@@ -137,7 +138,7 @@ def _moment(tree: Tree, outcome: Outcome, step: int) -> Picture:
         for top in _never_entered(tree, outcome.visited)
         if top // 2 in so_far and not any(is_under(place, top // 2) for place in to_come)
     ]
-    views.shade(views.cells[so_far[-1]], "its cell", color=ORANGE, alpha=0.18)
+    views.shade(views.cells[so_far[-1]], "this node's cell", color=ORANGE, alpha=0.18)
     fills = _show_skipped(views, skipped) | {so_far[-1]: ORANGE}
     _ball(views, case["target"], radius, case.get("p", 2))
     _show_visits(views, so_far, "visited", fills)

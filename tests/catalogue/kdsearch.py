@@ -99,6 +99,9 @@ IN_ANY_SEARCH = [
         *("def reach():", "def reach():\n    if not held: return np.inf"),
     ),
     ("the pruning test is the wrong way round", TEST, "abs(gap) > reach()"),
+    ("near and far are swapped", "if gap < 0", "if gap > 0"),
+    ("the same child is always the near one", "if gap < 0", "if True"),
+    ("a variable is not shared", "    measure(node)", "    measure(node); held = held[:]"),
     ("the search never backtracks", TEST, "False"),
     ("the search never backtracks", "search(root)", "for node in descend(root, t): measure(node)"),
     ("the search never backtracks", FAR, "pass"),
@@ -217,6 +220,7 @@ return search(root, (float("inf"), -1))
 
 # The three searches share these diagnoses, so the other two try only the commonest.
 COMMONEST = (
+    "near and far are swapped",
     "only the sibling's own point is tried",
     "an only child is never searched",
     "the search never prunes",
@@ -267,6 +271,10 @@ WRONG = [
             (HEAP, "the distances are still negated", "[-entry[0]", "[entry[0]"),
             (HEAP, "the neighbours are not in order", "heap.sort(reverse=True)\n", ""),
             (HEAP, "the neighbours are not in order", "reverse=True", ""),
+            (K_NEAREST, "pairs in place of two arrays", "tuple(zip(*held))", "held"),
+            (K_NEAREST, "the indices have become floats", "zip(*held)", "np.array(held).T"),
+            (HEAP, "one fewer than k are kept", "if len(heap) < k:", "if len(heap) < k - 1:"),
+            (HEAP, "the search never backtracks", "< -heap", "< heap"),
             (HEAP, "more than k are kept", "heappushpop", "heappush"),
             (
                 HEAP,
@@ -300,6 +308,10 @@ WRONG = [
             ("a plane that touches the ball is not crossed", "<= reach", "< reach"),
             ("a squared length is compared with a plain one", "d <= radius", "d * d <= radius"),
             ("a squared length is compared with a plain one", "d <= radius", "d <= radius**2"),
+            (
+                "stops at a point outside the ball",
+                *(SIDES, f"    if held[-1][0] > radius: return\n{SIDES}"),
+            ),
             ("the ball shrinks", "return radius", "return min(radius, min(held)[0])"),
         ]
     ),
@@ -366,6 +378,20 @@ RIGHT = [
             ),
             right(name, "the axis from the depth", edited(source, "node.axis", "depth % len(t)")),
         )
+    ),
+    right(
+        "nearest",
+        "each branch finds its own best",
+        """
+        best = (minkowski(root.point, target, p), root.index)
+        gap = target[root.axis] - root.point[root.axis]
+        near, far = (root.left, root.right) if gap < 0 else (root.right, root.left)
+        if near:
+            best = min(best, nearest(near, target, p))
+        if far and abs(gap) < best[0]:
+            best = min(best, nearest(far, target, p))
+        return best
+        """,
     ),
     right("nearest", "the book's climb", CLIMB),
     right("nearest", "the best is passed and returned, and ties go left", RETURNING),

@@ -14,6 +14,12 @@ SPLITS = [
             "positions in place of indices",
             "o = sorted(range(len(indices)), key=lambda j: points[indices[j]][axis])" + HALVES,
         ),
+        ("the median is a position", ORDERED + "m = len(o) // 2\nreturn o[:m], m, o[m + 1:]"),
+        (
+            "the caller's data is modified",
+            "o = indices if isinstance(indices, list) else list(indices)\n"
+            "o.sort(key=lambda j: points[j][axis])" + HALVES,
+        ),
         ("every point is split", ARRAYS + "o = np.argsort(x[:, axis])" + HALVES),
         ("the axis is ignored", "o = sorted(indices, key=lambda j: tuple(points[j]))" + HALVES),
         ("left and right are swapped", ARRAYS + "o = i[np.argsort(-x[i, axis])]" + HALVES),
@@ -142,6 +148,9 @@ BUILDS = [
         ("the axis never changes", edited(BUILD, "(x, i, axis)", "(x, i, 0)")),
         ("left and right are swapped", edited(BUILD, "left, m, right", "right, m, left")),
         ("the axis does not wrap around", edited(BUILD, "depth % x.shape[1]", "depth")),
+        ("the axis does not wrap around", edited(BUILD, "x.shape[1]", "len(x)")),
+        ("an array is used as a condition", edited(BUILD, "len(i) == 0", "not i")),
+        ("index and axis are swapped", edited(BUILD, "m, axis, build", "axis, m, build")),
         ("two dimensions are assumed", edited(BUILD, "x.shape[1]", "2")),
         ("the axes take the wrong turns", edited(BUILD, "len(x)), 0", "len(x)), 1")),
         (
@@ -230,6 +239,8 @@ NODE_CELLS = [
             *("hi.copy(), lo.copy()", "hi, lo", "np.asarray", "np.array"),
             *("= (lo, hi)", "= (lo.copy(), hi.copy())"),
         ),
+        ("a child gets its sibling's cut too", "right_lo, hi)", "right_lo, left_hi)"),
+        ("nodes in place of their indices", "found[node.index]", "found[node]"),
         ("whole numbers stay whole", ", dtype=float", ""),
     ]
 ] + [

@@ -53,6 +53,22 @@ def is_out_of_order(probe: Probe) -> bool:
     return probe.is_wrong and is_right_set and not is_sorted and gives(probe.failure, table)
 
 
+def gives_pairs(probe: Probe) -> bool:
+    outcome = probe.run(traps.LURE | {"k": 3})
+    return probe.is_wrong and np.shape(outcome.answer) == (3, 2)
+
+
+def gives_float_indices(probe: Probe) -> bool:
+    distances, indices = map(np.asarray, probe.failure.answer)
+    require_k_nearest(probe.evidence.case, (distances, indices.astype(int)))
+    return probe.is_wrong and indices.dtype.kind == "f"
+
+
+def keeps_too_few(probe: Probe) -> bool:
+    counts = [len(probe.run(traps.LURE | {"k": k}).returned) for k in (2, 3)]
+    return probe.is_wrong and counts == [1, 2]
+
+
 def keeps_too_many(probe: Probe) -> bool:
     return probe.is_wrong and len(probe.failure.returned) > probe.evidence.case["k"]
 
@@ -93,6 +109,26 @@ EXERCISE = Exercise(
         Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
     ),
     mistakes=(
+        mistake(
+            "pairs in place of two arrays",
+            "This is a pair for each neighbour. Part them: all the distances in one array, and "
+            "all the indices in another.",
+            CASES,
+            gives_pairs,
+        ),
+        mistake(
+            "the indices have become floats",
+            "An array has one dtype, so an index that shares an array with distances becomes a "
+            "float. Make the array of indices by itself, or convert it with `.astype(int)`.",
+            CASES,
+            gives_float_indices,
+        ),
+        mistake(
+            "one fewer than k are kept",
+            "Drop the farthest only when you hold more than k, not when you hold exactly k.",
+            CASES,
+            keeps_too_few,
+        ),
         mistake(
             "the distances are still negated",
             "They went into the heap with a minus sign. Take it off again before you return them.",

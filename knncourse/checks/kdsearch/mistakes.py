@@ -81,6 +81,11 @@ def takes_the_wrong_axis(probe: Probe) -> bool:
     )
 
 
+def first_turns(probe: Probe) -> list[int]:
+    """Which child of the root comes first for a target on the left, and for one on the right."""
+    return [probe.visits(at_place(traps.LURE, leaf))[1] for leaf in (4, 6)]
+
+
 def loses_what_it_finds(probe: Probe) -> bool:
     at_leaf = at_place(traps.LURE, 6)
     is_overlooked = 6 in probe.visits(at_leaf) and not probe.finds(at_leaf)
@@ -199,6 +204,13 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
             ),
         ),
         (
+            "a variable is not shared",
+            "Assigning to a name anywhere in a function makes it local to that function, so it "
+            "has no value until then. If you mean the outer function's variable, begin the inner "
+            "function with `nonlocal` and its name.",
+            lambda probe: probe.evidence.reply.error == "UnboundLocalError",
+        ),
+        (
             "p is ignored",
             "This is the right answer for p = 2. Pass `p` on wherever you measure a distance, "
             "and in every recursive call.",
@@ -216,6 +228,12 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
             "The search compares the wrong coordinate. The k of kd-tree is the dimension, which "
             "is neither the number of neighbours nor always 2. Read `node.axis`.",
             takes_the_wrong_axis,
+        ),
+        (
+            "near and far are swapped",
+            "The search turns away from the target, and prunes the side that the target is on. "
+            "The near child is `left` when the target's coordinate is smaller than the node's.",
+            lambda probe: probe.has_skipped and first_turns(probe) == [RIGHT, LEFT],
         ),
         (
             "what the recursion finds is lost",
@@ -237,7 +255,8 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
         (
             "the search never backtracks",
             "It goes down the target's side and stops, but a neighbour can lie just across a "
-            f"plane. After the near side, search the far side too if {crosses}.",
+            f"plane. After the near side, search the far side too if {crosses}. If you have "
+            "such a test, print both sides of it: neither should be negative.",
             never_backtracks,
         ),
         (
@@ -276,6 +295,12 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
             "A node with no child on the target's side is not a leaf: it may have one on the far "
             "side. Test its plane as you would any other.",
             stops_at_a_missing_child,
+        ),
+        (
+            "the same child is always the near one",
+            "The search turns the same way wherever the target is, so the side that it prunes can "
+            "be the target's own. At each node, let the sign of the gap say which child is near.",
+            lambda probe: probe.has_skipped and len(set(first_turns(probe))) == 1,
         ),
         (
             "a scan in disguise",

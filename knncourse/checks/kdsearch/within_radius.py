@@ -9,7 +9,7 @@ from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import cloud, examples, grid
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
-from knncourse.checks.kdsearch.mistakes import Probe, mistake, search_mistakes
+from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.trees import (
@@ -95,6 +95,12 @@ def misses_only_the_boundary(probe: Probe) -> bool:
     return probe.is_wrong and is_on_it and probe.evidence.passes(wider)
 
 
+def stops_outside_the_ball(probe: Probe) -> bool:
+    beside_a_leaf = at_place(traps.LURE, 6)
+    is_stopped = probe.visits(beside_a_leaf) == [1]
+    return probe.has_skipped and is_stopped and probe.finds(beside_a_leaf, k=7)
+
+
 def shrinks_the_ball(probe: Probe) -> bool:
     everything = traps.LURE | {"target": np.array([7.0, -3.0]), "radius": 100.0}
     is_cut_short = 0 < len(probe.run(everything).visited) < 7
@@ -132,6 +138,13 @@ EXERCISE = Exercise(
             "A point at exactly the radius counts. Compare with `<=`.",
             CASES,
             misses_only_the_boundary,
+        ),
+        mistake(
+            "stops at a point outside the ball",
+            "A point outside the ball can have points inside it beneath it. Whether or not you "
+            "keep a node's point, go on to its near side, and test its plane for the far side.",
+            CASES,
+            stops_outside_the_ball,
         ),
         *search_mistakes(CASES, "`radius`"),
         mistake(

@@ -182,6 +182,12 @@ def is_mirrored(points: np.ndarray, tree: Tree) -> bool:
     return len(tree) == len(points) and not any(wrong_sides(mirrored))
 
 
+def swaps_index_and_axis(evidence: Evidence) -> bool:
+    points = np.array([[1.0, 8.0], [9.0, 4.0], [5.0, 2.0]])
+    root = evidence.run({"points": points}).value["root"]
+    return evidence.kind == "wrong" and (root["index"], root["axis"]) == (0, 2)
+
+
 def passes_with(evidence: Evidence, n: int, d: int) -> bool:
     return evidence.passes({"points": cloud(np.random.default_rng(0), n, d)})
 
@@ -220,6 +226,18 @@ EXERCISE = Exercise(
             "With no points there is no root, and `[]` has no second dimension to ask about. "
             "Return `None` before you look at either.",
             lambda evidence: len(evidence.case["points"]) == 0,
+        ),
+        Mistake(
+            "an array is used as a condition",
+            "`if not indices` asks whether a list is empty, but an array cannot be asked in that "
+            "way. `len(indices) == 0` works for both. (Two whole points cannot be compared with "
+            "`<` either: compare one coordinate.)",
+            lambda evidence: "The truth value of an" in evidence.reply.detail,
+        ),
+        Mistake(
+            "index and axis are swapped",
+            "`Node` takes the point, then its index, and then the axis.",
+            swaps_index_and_axis,
         ),
         *tie_mistakes(
             lambda evidence: [entry.row for entry in read(evidence.case, evidence.value).values()]
@@ -263,7 +281,8 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "the axis does not wrap around",
-            "After the last coordinate, start again from the first: the axis is `depth % d`.",
+            "After the last coordinate, start again from the first: the axis is `depth % d`, "
+            "where d is the number of columns of `points`, not of rows.",
             never_wraps,
         ),
         Mistake(

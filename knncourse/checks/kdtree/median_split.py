@@ -89,6 +89,14 @@ def typed_rows(rng: Generator) -> Iterator[Case]:
         yield {"points": points, "indices": list(range(len(points))), "axis": 0}
 
 
+def arrays_and_lists(rng: Generator) -> Iterator[Case]:
+    # On axis 0 the rows fall, so sorting either argument in place is sure to change it.
+    points = np.column_stack([np.sort(cloud(rng, 7))[::-1], cloud(rng, 7)])
+    for indices in (np.arange(7), np.array([1, 5, 0, 3])):
+        yield {"points": points, "indices": indices, "axis": 0}
+        yield {"points": points.tolist(), "indices": indices.tolist(), "axis": 0}
+
+
 def drop_a_row(case: Case) -> Iterator[Case]:
     indices = np.asarray(case["indices"])
     for row in range(len(case["points"])):
@@ -127,6 +135,15 @@ def gives_positions(evidence: Evidence) -> bool:
         return [np.asarray(case["indices"])[np.asarray(part, dtype=int)] for part in value]
 
     return all(accepts(case, looked_up(case, reply.value)) for case, reply in evidence.samples)
+
+
+def gives_the_middle_position(evidence: Evidence) -> bool:
+    def mended(case: Case, value: Any) -> Split:
+        left, position, right = read(case, value)
+        (median,) = set(case["indices"]) - {*left, *right}
+        return left, median if position == len(left) else position, right
+
+    return all(accepts(case, mended(case, reply.value)) for case, reply in evidence.samples)
 
 
 def is_right_for(evidence: Evidence, **changes: Any) -> bool:
@@ -180,7 +197,7 @@ EXERCISE = Exercise(
         Part("some of the rows, in any order", 2, some_rows),
         Part("equal coordinates", 2, tied_rows),
         Part("lists and integer arrays", 1, typed_rows),
-        Part("inputs left unchanged", 1, all_rows, unchanged=True),
+        Part("inputs left unchanged", 1, arrays_and_lists, unchanged=True),
     ),
     mistakes=(
         Mistake(
@@ -194,6 +211,12 @@ EXERCISE = Exercise(
             "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
             "back into rows of `points` with `indices[order]`.",
             lambda evidence: evidence.kind == "wrong" and gives_positions(evidence),
+        ),
+        Mistake(
+            "the median is a position",
+            "The sides are right, but between them is the median's position in the order. Return "
+            "the index that stands at that position.",
+            lambda evidence: evidence.kind == "wrong" and gives_the_middle_position(evidence),
         ),
         Mistake(
             "every point is split",
@@ -238,8 +261,8 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "the cut is not in the middle",
-            "The order is right, but the sides are uneven. Of m indices in order, the median is "
-            "at position `m // 2`, counting from 0.",
+            "The order is right, but the sides are uneven. The median is at position "
+            "`len(indices) // 2` of that order, counting from 0.",
             lambda evidence: evidence.kind == "wrong" and is_off_centre(evidence),
         ),
     ),

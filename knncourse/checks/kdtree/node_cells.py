@@ -23,6 +23,7 @@ from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.showing import show
 from knncourse.worker.harnesses import trees
 from knncourse.worker.harnesses.trees import name_of
+from knncourse.worker.wire import Opaque
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -136,6 +137,14 @@ def shares_corners(evidence: Evidence) -> bool:
     return evidence.kind == "wrong" and (bool(reply.changed) or is_flattened or is_disturbed)
 
 
+def cuts_one_child_twice(evidence: Evidence) -> bool:
+    case = boxed(cloud(np.random.default_rng(0), 3, 2))
+    value, due = evidence.run(case).value, due_cells(case)
+    is_right = [np.array_equal(value[row], due[row]) for row in case["rows"]]
+    is_flat = any(np.array_equal(value[row], cut(case, [2, 3])) for row in case["rows"])
+    return evidence.kind == "wrong" and is_flat and is_right[0] and sum(is_right) == 2
+
+
 EXERCISE = Exercise(
     name="node_cells",
     verify=verify,
@@ -149,6 +158,11 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, in_the_plane, unchanged=True),
     ),
     mistakes=(
+        Mistake(
+            "nodes in place of their indices",
+            "The keys are row numbers. Store each cell under `node.index`.",
+            lambda evidence: any(key == Opaque("Node") for key in evidence.value),
+        ),
         Mistake(
             "some nodes have no cell",
             "Every node has a cell, whether it has children or not. If each recursive call "
@@ -168,9 +182,16 @@ EXERCISE = Exercise(
             each_cell_is(lambda case, place: cut(case, [place])),
         ),
         Mistake(
+            "a child gets its sibling's cut too",
+            "One child has both corners moved to the cut, so its cell has no width. Each child "
+            "gets one moved corner, in a copy of its own, and the other just as its parent has it.",
+            cuts_one_child_twice,
+        ),
+        Mistake(
             "cells share their corners",
             "`left_high = high` is a second name for the same array, so moving one cell's corner "
-            "moves the other's. Take a `.copy()` before you change a coordinate.",
+            "moves the other's. Take a `.copy()` before you change a coordinate. Of an array, "
+            "`high[:]` is not a copy.",
             shares_corners,
         ),
     ),
