@@ -1,0 +1,306 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.random import Generator
+
+from knncourse.checks.answers import as_indices, as_tuple
+from knncourse.checks.inputs import SCALES, examples, grid
+from knncourse.checks.neighbours import require_neighbours_of_one
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.shrinking import fewer, rounder, smaller
+from knncourse.worker.harnesses.projection import with_counted_distances
+
+if TYPE_CHECKING:
+    from knncourse.figures.picture import Picture
+
+EXAMPLE = {"bounds": [7.0, 1.0, 2.0, 5.0, 3.5], "distances": [9.0, 6.0, 3.0, 8.0, 4.0], "k": 2}
+
+
+def search(bounds: Any, distances: Any, k: int) -> Case:
+    return {"bounds": np.array(bounds, float), "distances": np.array(distances, float), "k": k}
+
+
+def verify(case: Case, value: Any) -> None:
+    # Points on a line, at these distances from 0, have the same neighbours.
+    require_neighbours_of_one(value, np.reshape(case["distances"], (-1, 1)), [0], case["k"])
+
+
+def needed(case: Case) -> int:
+    """The points that no bound rules out. One whose bound just equals the k-th may be measured."""
+    return int(np.sum(np.asarray(case["bounds"]) <= np.sort(case["distances"])[case["k"] - 1]))
+
+
+def bounded(rng: Generator, n: int, k: int, least: float, scale: float = 1) -> Case:
+    """Distances well apart, each with a bound that is at least this share of it."""
+    distances = (1 + rng.permutation(n) + rng.uniform(0, 0.5, n)) * scale
+    return search(distances * rng.uniform(least, 1, n), distances, k)
+
+
+def close_bounds(rng: Generator) -> Iterator[Case]:
+    """Only the second nearest has a loose bound: enough that the bounds alone are no answer."""
+    for n, k in ((2, 1), (3, 1), (4, 2), (7, 3), (6, 1), (12, 4), (12, 2), (30, 5), (30, 1)):
+        case = bounded(rng, n, k, least=0.99)
+        case["bounds"][np.argsort(case["distances"])[1]] = 0.5
+        yield case
+
+
+def loose_bounds(rng: Generator) -> Iterator[Case]:
+    # The nearest point comes last, after some that bring no improvement.
+    yield search([2, 1, 4, 3], [8, 7, 5, 9], 1)
+    yield search([1, 3, 2], [2.5, 4, 9], 2)
+    yield search([4, 1, 3, 2], [7, 5, 9, 6], 3)
+    yield search([1, 2, 4, 3], [2, 9, 5, 3.5], 3)
+    for (n, k), scale in product(((4, 1), (6, 2), (12, 5), (40, 1), (40, 12)), SCALES):
+        yield bounded(rng, n, k, least=0, scale=scale)
+    yield search(np.zeros(30), np.arange(30, 0, -1), 2)
+
+
+def nearly_all(rng: Generator) -> Iterator[Case]:
+    for (n, k), least in product(((1, 1), (2, 2), (5, 5), (9, 8), (20, 20)), (0.99, 0)):
+        yield bounded(rng, n, k, least)
+
+
+def ties(rng: Generator) -> Iterator[Case]:
+    yield search([1, 1, 1], [2, 2, 5], 2)
+    yield search([0, 0, 0], [0, 0, 0], 2)
+    for n, k in ((4, 1), (6, 3), (12, 4), (12, 12), (30, 9)):
+        bounds = grid(rng, n, side=3)
+        yield search(bounds, bounds + grid(rng, n, side=3), k)
+
+
+def typed(rng: Generator) -> Iterator[Case]:
+    for convert in (np.ndarray.tolist, np.array, np.uint8, np.float32):
+        bounds = 10 * rng.permutation(12)
+        yield {"bounds": convert(bounds), "distances": bounds + rng.uniform(0, 40, 12), "k": 3}
+
+
+def many_points(rng: Generator) -> Iterator[Case]:
+    yield search([4, 1, 3], [6, 2, 5], 1)
+    # The ball has to shrink after the first k, and then again.
+    yield search([1, 2, 3, 5, 7], [9, 6, 4, 8, 8], 1)
+    for n, k in ((8, 2), (30, 1), (200, 5), (500, 20)):
+        yield bounded(rng, n, k, least=0.2)
+
+
+def imitation(
+    stops: Callable[[float, float, list[float], int], bool],
+    order: Callable[[Any], Any] = np.argsort,
+) -> Callable[..., tuple[np.ndarray, np.ndarray]]:
+    """A search that ends when `stops(bound, distance, those measured in rising order, k)`."""
+
+    def answer(bounds: Any, distances: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+        held: list[tuple[float, int]] = []
+        for i in order(bounds):
+            if held and stops(bounds[i], distances[i], [each for each, _ in held], k):
+                break
+            held = sorted([*held, (distances[i], i)])
+        found, indices = zip(*held[:k], strict=True)
+        return np.array(found), np.array(indices)
+
+    return answer
+
+
+def beyond_the_kth(bound: float, distance: float, held: list[float], k: int) -> bool:
+    return len(held) >= k and bound >= held[k - 1]
+
+
+def returns_bounds(evidence: Evidence) -> bool:
+    return evidence.kind == "wrong" and all(
+        np.allclose(reply.value[0], np.asarray(case["bounds"])[np.asarray(reply.value[1])])
+        for case, reply in evidence.samples
+    )
+
+
+def is_right_once(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence], bool]:
+    def fits(evidence: Evidence) -> bool:
+        for case, reply in evidence.samples:
+            # If this raises, there is no fit.
+            verify(case, repair(case, *map(np.asarray, reply.value)))
+        return evidence.kind == "wrong"
+
+    return fits
+
+
+def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:
+    order = np.argsort(distances)
+    return distances[order], indices[order]
+
+
+def repeats_a_tied_point(evidence: Evidence) -> bool:
+    distances, indices = evidence.value
+    is_repeated = len(set(indices)) < len(indices)
+    return is_repeated and np.allclose(
+        distances, np.sort(evidence.case["distances"])[: len(indices)]
+    )
+
+
+def makes_calls(probe: Case, fits: Callable[[int], bool]) -> Callable[[Evidence], bool]:
+    return lambda evidence: (
+        evidence.kind == "over budget" and fits(evidence.run(probe).counts["distances"])
+    )
+
+
+def replay(code: Mapping[str, str]) -> str:
+    return (
+        f"true_distances = {code['distances']}\n"
+        f"filter_and_refine({code['bounds']}, lambda i: true_distances[i], k={code['k']})"
+    )
+
+
+def draw(case: Case, value: Any) -> Picture | None:
+    from knncourse.figures.digits import queue
+
+    n = len(case["bounds"])
+    try:
+        indices = as_indices(as_tuple(value, "distances", "indices")[1], (case["k"],), n)
+    except Wrong:
+        return None
+    return queue(case["bounds"], case["distances"], case["k"], indices) if n <= 20 else None
+
+
+EXERCISE = Exercise(
+    name="filter_and_refine",
+    verify=verify,
+    harness=with_counted_distances,
+    replay=replay,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("bounds close to the distances", 2, close_bounds, gate=True),
+        Part("loose bounds, at several scales", 3, loose_bounds),
+        Part("k as large as n", 1, nearly_all),
+        Part("ties, and bounds that are exact", 1, ties),
+        Part("bounds of any type, left unchanged", 1, typed, unchanged=True),
+        Part(
+            "no needless measuring",
+            3,
+            many_points,
+            budgets=(Budget("distances", needed, "calls of `distance_to`"),),
+        ),
+    ),
+    mistakes=(
+        Mistake(
+            "indices and distances are swapped",
+            "Return the distances first, and then the indices.",
+            is_right_once(lambda case, first, second: (second, first)),
+        ),
+        Mistake(
+            "more than k are returned",
+            "The first k of these are right. Drop the others.",
+            is_right_once(lambda case, found, indices: (found[: case["k"]], indices[: case["k"]])),
+        ),
+        Mistake(
+            "not in order",
+            "These are the right points. The order of their bounds is not the order of their true "
+            "distances, so sort them by distance before you return them.",
+            is_right_once(in_order),
+        ),
+        Mistake(
+            "places in the queue, not indices",
+            "These numbers say where each point stands once the bounds are sorted. Return its "
+            "index in the original `bounds`: the `i` that you gave to `distance_to`.",
+            is_right_once(lambda case, found, places: (found, np.argsort(case["bounds"])[places])),
+        ),
+        Mistake(
+            "bounds are returned as distances",
+            "A bound says only that a point is at least so far away. Keep, compare and return "
+            "what `distance_to` gives.",
+            returns_bounds,
+        ),
+        Mistake(
+            "only the k least bounds are measured",
+            "A point with a small bound may really be far away. After the first k, go on for as "
+            "long as the next bound is below the k-th best distance so far.",
+            behaves_like(imitation(lambda bound, distance, held, k: len(held) == k)),
+        ),
+        Mistake(
+            "it stops before k are held",
+            "Until you hold k points, any point is good enough. Test the bound only after that.",
+            behaves_like(imitation(lambda bound, distance, held, k: bound >= held[:k][-1])),
+        ),
+        Mistake(
+            "it stops on the best, not the k-th",
+            "A point need not beat the nearest to be among the k nearest. Compare its bound with "
+            "the furthest of the k that you hold.",
+            behaves_like(
+                imitation(lambda bound, distance, held, k: len(held) >= k and bound >= held[0]),
+                imitation(lambda bound, distance, held, k: len(held) >= k and bound > held[0]),
+            ),
+        ),
+        Mistake(
+            "it stops on a distance, not a bound",
+            "One point that proves to be far away says nothing about the next. Only the bounds "
+            "are in order, so only a bound can end the search.",
+            behaves_like(
+                imitation(lambda bound, distance, held, k: beyond_the_kth(distance, 0, held, k))
+            ),
+        ),
+        Mistake(
+            "the bounds are not taken in order",
+            "One large bound rules out the points after it only if their bounds are larger still. "
+            "Loop over `np.argsort(bounds)`.",
+            lambda evidence: (
+                behaves_like(imitation(beyond_the_kth, lambda b: range(len(b))))(evidence)
+                or (
+                    makes_calls(search([3, 5, 1], [4, 6, 2], 1), lambda calls: calls == 2)(evidence)
+                    and evidence.passes(search([1, 3, 5], [2, 4, 6], 1))
+                )
+            ),
+        ),
+        Mistake(
+            "a tied point is returned twice",
+            "Looking an index up by its distance finds the first of two tied points both times. "
+            "Keep each index together with its distance, as a pair.",
+            repeats_a_tied_point,
+        ),
+        Mistake(
+            "a point is measured more than once",
+            "Every call of `distance_to` is counted. Keep its result in a variable, and use that.",
+            makes_calls(search([1, 2, 3], [6, 5, 4], 1), lambda calls: calls > 3),
+        ),
+        Mistake(
+            "every point is measured",
+            "The bounds have saved nothing. Once you hold k points, stop at the first bound that "
+            "is no less than the k-th best distance so far.",
+            makes_calls(search([1, 3, 5, 7], [2, 4, 6, 8], 1), lambda calls: calls == 4),
+        ),
+        Mistake(
+            "it measures before it tests the bound",
+            "The search ends one point late. Look at a point's bound first, and call "
+            "`distance_to` only if that point still has a chance.",
+            makes_calls(search([1, 3, 5, 7], [2, 4, 6, 8], 1), lambda calls: calls == 2),
+        ),
+        Mistake(
+            "the k-th best distance is out of date",
+            "Each nearer point lowers the k-th best distance, and so rules out more. Compare each "
+            "bound with the k-th best as it is now, not with the worst that you have seen.",
+            makes_calls(search([1, 2, 5, 6, 10], [9, 3, 7, 8, 11], 1), lambda calls: calls == 4),
+        ),
+    ),
+    simplify=(
+        smaller("k"),
+        fewer("bounds", "distances", keep=lambda case: case["k"]),
+        # Rounded together, no bound can pass its distance.
+        rounder("bounds", "distances"),
+    ),
+    draw=draw,
+    hints=(
+        "You hold k points, and the furthest of them is at distance 4. The next bound is 5. Can "
+        "that point get in? Can any point whose bound is larger still?",
+        "Loop over `np.argsort(bounds)`. Keep a list `best` of `(distance, index)` pairs, sorted "
+        "and never longer than k. Then `best[-1][0]` is the distance to beat.",
+        "In the loop: `break` if `len(best) == k and bounds[i] >= best[-1][0]`. Otherwise add "
+        "`(distance_to(i), i)` to `best`, sort it, and cut it to k. Last, split the pairs into "
+        "distances and indices.",
+    ),
+    explanation=(
+        "This is lesson 5's pruning without the tree. The bounds rise and the k-th best distance "
+        "falls, and where they meet the search is over. `insort` keeps the list sorted as it "
+        "grows. No exact search with these bounds could measure fewer points, ties aside: each "
+        "one that is measured has a bound below the final k-th distance, and so might have been "
+        "a neighbour."
+    ),
+)

@@ -1,0 +1,157 @@
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.arithmetic import distance_tolerance, norms
+from knncourse.checks.inputs import SCALES, cloud, examples, other_types
+from knncourse.checks.projection.directions import random_axes
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinking import fewer, rounder
+
+EXAMPLE = {"points": [[2, 3, 4], [-1, 0, 0]], "axes": [[1, 0, 0]]}
+SHAPES = ((2, 2, 1), (1, 3, 1), (4, 3, 2), (2, 4, 2), (5, 5, 3), (20, 12, 4))
+
+Last = Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike]
+"""The last column, from the points, their coordinates and their leftovers."""
+
+
+def sketching(last: Last) -> Callable[..., np.ndarray]:
+    def sketch(points: ArrayLike, axes: ArrayLike) -> np.ndarray:
+        points, axes = np.asarray(points, dtype=float), np.asarray(axes, dtype=float)
+        coordinates = points @ axes.T
+        column = last(points, coordinates, points - coordinates @ axes)
+        return np.column_stack([coordinates, np.broadcast_to(column, len(points))])
+
+    return sketch
+
+
+def ends_with(*lasts: Last) -> Callable[[Evidence], bool]:
+    return behaves_like(*map(sketching, lasts))
+
+
+right = sketching(lambda points, coordinates, leftovers: norms(leftovers, 2))
+
+
+def verify(case: Case, value: Any) -> None:
+    require_close(value, right(**case), distance_tolerance(case["points"]), "The table")
+
+
+def random_points(rng: Generator) -> Iterator[Case]:
+    for (n, d, r), scale in product(SHAPES, SCALES):
+        yield {"points": cloud(rng, n, d, scale=scale), "axes": random_axes(rng, r, d)}
+
+
+def nothing_left_over(rng: Generator) -> Iterator[Case]:
+    yield {"points": np.zeros((1, 2)), "axes": np.array([[0.6, 0.8]])}
+    for (r, d), scale in product(((1, 1), (1, 2), (2, 2), (2, 3), (5, 5)), SCALES):
+        axes = random_axes(rng, r, d)
+        yield {"points": cloud(rng, 25, r, scale=scale) @ axes, "axes": axes}
+
+
+def typed(rng: Generator) -> Iterator[Case]:
+    for (points,) in other_types(rng, (4, 3)):
+        axes = random_axes(rng, 2, 3)
+        yield {"points": points, "axes": axes.tolist() if isinstance(points, list) else axes}
+        yield {"points": points, "axes": np.array([[0, 1, 0]], dtype=np.asarray(points).dtype)}
+
+
+def is_nan_only_near_zero(evidence: Evidence) -> bool:
+    got = np.asarray(evidence.value, dtype=float)
+    verify(evidence.case, np.nan_to_num(got))  # If this raises, there is no fit.
+    return bool(np.isnan(got).any())
+
+
+def wants_axes_in_columns(evidence: Evidence) -> bool:
+    probe = {"points": np.array([[1.0, 2, 3], [4, 5, 7]]), "axes": np.array([[0.6, 0.8, 0]])}
+    got = np.asarray(evidence.run(probe | {"axes": probe["axes"].T}).value)
+    return not evidence.passes(probe) and np.allclose(got[:, 0], right(**probe)[:, 0])
+
+
+EXERCISE = Exercise(
+    name="sketch",
+    verify=verify,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("random points and axes", 3, random_points, gate=True),
+        Part("points with nothing left over", 1, nothing_left_over),
+        Part("lists and integer arrays", 1, typed),
+        Part("inputs left unchanged", 1, random_points, unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "the leftover is missing",
+            "The coordinates are right. Add one more column, the length of each point's leftover: "
+            "`np.column_stack([coordinates, lengths])`.",
+            behaves_like(lambda points, axes: right(points, axes)[:, :-1]),
+        ),
+        Mistake(
+            "the leftover comes first",
+            "The numbers are right, but the length of the leftover belongs in the last column.",
+            behaves_like(lambda points, axes: np.roll(right(points, axes), 1, axis=1)),
+        ),
+        Mistake(
+            "the leftover's length is squared",
+            "The last column holds the sum of the leftover's squares. Take its square root.",
+            ends_with(lambda points, coordinates, leftovers: norms(leftovers, 2) ** 2),
+        ),
+        Mistake(
+            "one length for all the leftovers",
+            "Without `axis=1`, `np.linalg.norm` and `np.sum` take in the whole table. Each point "
+            "has a leftover of its own.",
+            ends_with(lambda points, coordinates, leftovers: np.linalg.norm(leftovers)),
+        ),
+        Mistake(
+            "lengths are subtracted",
+            "The leftover is at right angles to the axes, so it is the squares of the lengths "
+            "that add up. Subtract `coordinates @ axes` from the points, and then take the length.",
+            ends_with(lambda points, coordinates, _: norms(points, 2) - norms(coordinates, 2)),
+        ),
+        Mistake(
+            "the length of something else",
+            "The last column should measure only what the axes miss: "
+            "`points - coordinates @ axes`.",
+            ends_with(
+                lambda points, coordinates, leftovers: norms(points, 2),
+                lambda points, coordinates, leftovers: norms(coordinates, 2),
+            ),
+        ),
+        Mistake(
+            "the points are centred",
+            "Use the points as they are. If each call subtracted its own mean, queries and known "
+            "points would move by different amounts, and their sketches could not be compared.",
+            behaves_like(lambda points, axes: right(points - np.mean(points, axis=0), axes)),
+        ),
+        Mistake(
+            "the square root of a negative number",
+            "When nothing is left over, rounding can push a difference of squares just below "
+            "zero. Clamp it with `np.maximum(squared, 0)`, or measure the leftover itself.",
+            is_nan_only_near_zero,
+        ),
+        Mistake(
+            "the axes are read as columns",
+            "Each axis is a row of `axes`. The dot products of the points (n, d) with the axes "
+            "(r, d) are `points @ axes.T`.",
+            wants_axes_in_columns,
+        ),
+    ),
+    simplify=(fewer("points"), fewer("axes"), rounder("points")),
+    hints=(
+        "`points` has shape (n, d) and `axes` has shape (r, d). Which matrix product has shape "
+        "(n, r), with every point's dot product with every axis?",
+        "The coordinates are `points @ axes.T`. Then `coordinates @ axes` has shape (n, d) again: "
+        "it is the part of each point that the axes can express. What is left?",
+        "The lengths are `np.linalg.norm(points - coordinates @ axes, axis=1)`. Put them beside "
+        "the coordinates with `np.column_stack`.",
+    ),
+    explanation=(
+        "One product takes the points down to r coordinates, and another takes those back up to "
+        "d features. What does not survive the trip is the leftover. By Pythagoras its squared "
+        "length is also the point's squared length minus that of the coordinates. That saves a "
+        "product, but like lesson 2's trick it loses digits when the two are nearly equal."
+    ),
+)
