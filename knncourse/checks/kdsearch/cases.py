@@ -83,7 +83,8 @@ class Cases:
         spaced = 10 * np.column_stack([rng.permutation(7), rng.permutation(7)])
         tree = plant(spaced + rng.uniform(0.1, 0.4, spaced.shape))
         targets = tree["points"].round()
-        yield self.ask(tree | {"target": targets[0]})
+        # Never the origin, which scaling in place would leave as it was.
+        yield self.ask(tree | {"target": targets[0] + 0.5})
         yield self.ask(tree | {"target": targets[1].tolist()})
         yield self.ask(tree | {"target": targets[2].astype(int).tolist()})
         for target, dtype in zip(targets[3:], (np.int64, np.uint8, np.int8), strict=False):
