@@ -103,7 +103,7 @@ def one_split(
     axes.scatter(*held.T, s=190, facecolors="none", edgecolors=INK, label="validation")
     for row, point in enumerate(points):
         axes.annotate(str(row), point, (8, 6), textcoords="offset points")
-    axes.set(title=f"Who should vote when k = {neighbours.shape[1]}")
+    axes.set_title(f"Who should vote when k = {neighbours.shape[1]}", pad=16)
     axes.margins(0.2)
     axes.set_adjustable("datalim")
     plane(axes)
