@@ -11,7 +11,7 @@ dependencies:
   - matplotlib-base>=3.9,<4
   - nbgrader>=0.9.5,<0.10
   - nbval>=0.11,<0.12
-  - numba>=0.61,<1
+  - numba>=0.68,<1
   - numpy>=2.0,<3
   - pytest>=8,<10
   - scikit-learn>=1.6,<2

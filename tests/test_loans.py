@@ -65,3 +65,8 @@ def test_a_lent_function_can_call_one_that_the_student_has_finished(solved):
     right("nearest", "", body).write_into(solved.root)
     result = results(solved, "5")["nearest"]
     assert (result.passed, result.fix_first) == (True, ("build_tree",)), message(result)
+
+
+def test_a_local_variable_is_no_prerequisite(untouched):
+    wrong("manhattan", "", "euclidean = 1.0\nreturn euclidean").write_into(untouched.root)
+    assert results(untouched, "manhattan")["manhattan"].fix_first == ()

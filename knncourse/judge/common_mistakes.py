@@ -73,7 +73,7 @@ COMMON_MISTAKES = (
     Mistake(
         "small integers wrap around",
         "The same numbers give the right answer as floats. In a narrow integer type, arithmetic "
-        "wraps: as `uint8`, 0 - 20 is 236. Convert before you subtract, with "
+        "wraps: as `uint8`, 0 - 20 is 236. Convert before any arithmetic, with "
         "`np.asarray(x, dtype=float)`.",
         _passes_once(_widen),
     ),

@@ -60,17 +60,21 @@ def _definitions_in(source: bytes) -> list[tuple[str, set[str]]]:
 
 def _definitions(module: ast.Module) -> Iterator[tuple[str, set[str]]]:
     for statement in module.body:
-        mentioned, defined = set(), set()
+        used: set[str] = set()
+        bound: set[str] = set()
+        attributes = set()
         for node in ast.walk(statement):
             if isinstance(node, ast.Name):
-                mentioned.add(node.id)
-                if isinstance(node.ctx, ast.Store):
-                    defined.add(node.id)
+                (bound if isinstance(node.ctx, ast.Store) else used).add(node.id)
+            elif isinstance(node, ast.arg):
+                bound.add(node.arg)
             elif isinstance(node, ast.Attribute):
-                mentioned.add(node.attr)
+                attributes.add(node.attr)
             elif isinstance(node, ast.alias) and node.asname:
                 yield node.asname, {node.name}
+        # A local variable called `nearest` is no use of the exercise of that name.
+        mentioned = (used - bound) | attributes
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            defined = {statement.name}
-        for name in defined:
+            bound = {statement.name}
+        for name in bound:
             yield name, mentioned
