@@ -67,6 +67,7 @@ ANSWERS = [
         "points are paired, not features", X + "return np.linalg.eigh(np.cov(x))[1].T[::-1][:r]"
     ),
     axes_wrong("the caller's data is modified", X + "x -= x.mean(axis=0)\n" + TOP),
+    axes_wrong("narrow floats are not converted", "x = points - np.mean(points, axis=0)\n" + TOP),
     axes_wrong("lists are not accepted", "x = points - points.mean(axis=0)\n" + TOP),
     right("principal_axes", "singular vectors", CENTRED + SVD),
     right(

@@ -42,8 +42,8 @@ def bounded(rng: Generator, n: int, k: int, least: float, scale: float = 1) -> C
 
 def close_bounds(rng: Generator) -> Iterator[Case]:
     """Only the second nearest has a loose bound: enough that the bounds alone are no answer."""
-    for n, k in ((2, 1), (3, 1), (4, 2), (7, 3), (6, 1), (12, 4), (12, 2), (30, 5), (30, 1)):
-        case = bounded(rng, n, k, least=0.99)
+    for n in (2, 3, 4, 5, 6, 8, 12, 20, 30):
+        case = bounded(rng, n, k=1, least=0.99)
         case["bounds"][np.argsort(case["distances"])[1]] = 0.5
         yield case
 
@@ -169,8 +169,8 @@ EXERCISE = Exercise(
     replay=replay,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("bounds close to the distances", 2, close_bounds, gate=True),
-        Part("loose bounds, at several scales", 3, loose_bounds),
+        Part("k = 1, with close bounds", 2, close_bounds, gate=True),
+        Part("other k, loose bounds, several scales", 3, loose_bounds),
         Part("k as large as n", 1, nearly_all),
         Part("ties, and bounds that are exact", 1, ties),
         Part("bounds of any type, left unchanged", 1, typed, unchanged=True),

@@ -89,7 +89,9 @@ def awkward(rng: Generator) -> Iterator[Case]:
 
 
 def typed(rng: Generator) -> Iterator[Case]:
-    return ({"points": points, "r": 2} for (points,) in other_types(rng, (7, 3)))
+    for (points,) in other_types(rng, (7, 3)):
+        yield {"points": points, "r": 2}
+    yield {"points": slanted(rng, 7, 3).astype(np.float16), "r": 2}
 
 
 def finds(
@@ -154,6 +156,12 @@ def picks_features(evidence: Evidence) -> bool:
     return evidence.kind == "wrong" and are_the_same_lines(all_axes(evidence)[0], np.eye(4))
 
 
+def needs_wider_floats(evidence: Evidence) -> bool:
+    points = evidence.case["points"]
+    widened = evidence.case | {"points": points.astype(float)}
+    return points.dtype == np.float16 and evidence.passes(widened)
+
+
 def draw(case: Case, value: Any) -> Picture | None:
     from knncourse.figures.digits import wrong_axis
 
@@ -175,10 +183,16 @@ EXERCISE = Exercise(
         Part("random clouds about the origin", 3, about_the_origin, gate=True),
         Part("clouds far from the origin", 2, off_centre),
         Part("one feature, ties, blank features, few points", 1, awkward),
-        Part("lists and integer arrays", 1, typed),
+        Part("lists, and arrays of other types", 1, typed),
         Part("inputs left unchanged", 1, off_centre, unchanged=True),
     ),
     mistakes=(
+        Mistake(
+            "narrow floats are not converted",
+            "The same numbers give the right answer as ordinary floats. `np.linalg` cannot work "
+            "in `float16`, so begin with `np.asarray(points, dtype=float)`.",
+            needs_wider_floats,
+        ),
         Mistake(
             "the axes are in columns",
             "These are the right axes, but each should be a row. Transpose the result with `.T`.",

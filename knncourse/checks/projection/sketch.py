@@ -58,6 +58,8 @@ def typed(rng: Generator) -> Iterator[Case]:
         axes = random_axes(rng, 2, 3)
         yield {"points": points, "axes": axes.tolist() if isinstance(points, list) else axes}
         yield {"points": points, "axes": np.array([[0, 1, 0]], dtype=np.asarray(points).dtype)}
+    # The coordinate, 128, does not fit the type of either argument.
+    yield {"points": np.array([[-128, 5]], np.int8), "axes": np.array([[-1, 0]], np.int8)}
 
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:
