@@ -219,7 +219,10 @@ EXERCISE = Exercise(
         Mistake(
             "it stops before k are held",
             "Until you hold k points, any point is good enough. Test the bound only after that.",
-            behaves_like(imitation(lambda bound, distance, held, k: bound >= held[:k][-1])),
+            behaves_like(
+                imitation(lambda bound, distance, held, k: bound >= held[:k][-1]),
+                imitation(lambda bound, distance, held, k: bound > held[:k][-1]),
+            ),
         ),
         Mistake(
             "it stops on the best, not the k-th",
