@@ -61,7 +61,7 @@ def mutants(exercise: Exercise) -> Iterator[Mutant]:
 def is_caught(mutant: Mutant) -> bool:
     exercise = curriculum.find_exercise(mutant.exercise)
     with proving.running(exercise, mutant.write_into) as runner:
-        return proving.loses_marks(exercise, runner, PUBLIC_SEED)
+        return proving.failing_part(exercise, runner, PUBLIC_SEED) is not None
 
 
 def main() -> None:

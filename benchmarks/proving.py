@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from knncourse import curriculum
-from knncourse.judge import Exercise
+from knncourse.judge import Exercise, Part
 from knncourse.judge.runner import Runner, Target
 from knncourse.judge.trial import Trial
 from tests.catalogue import write_solved
@@ -44,5 +44,10 @@ def running(exercise: Exercise, change: Callable[[Path], object]) -> Iterator[Ru
             yield runner
 
 
-def loses_marks(exercise: Exercise, runner: Runner, seed: str) -> bool:
-    return any(map(Trial(exercise, runner, seed).first_fault, exercise.parts))
+def failing_part(
+    exercise: Exercise, runner: Runner, seed: str, likeliest: Part | None = None
+) -> Part | None:
+    """Any part that fails, which is enough to lose marks."""
+    trial = Trial(exercise, runner, seed)
+    parts = sorted(exercise.parts, key=lambda part: part is not likeliest)
+    return next(filter(trial.first_fault, parts), None)

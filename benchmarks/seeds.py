@@ -10,12 +10,13 @@ from tests.catalogue import Answer, answers
 
 def misjudged(answer: Answer, seeds: int) -> list[int]:
     exercise, is_wrong = curriculum.find_exercise(answer.exercise), answer.mistake is not None
-    found = []
+    found, failed = [], None
     with proving.running(exercise, answer.write_into) as runner:
         for seed in range(seeds):
             if not exercise.libraries:  # A kernel is compiled once, and kept for every seed.
                 runner.restart()
-            if proving.loses_marks(exercise, runner, f"seed {seed}") != is_wrong:
+            failed = proving.failing_part(exercise, runner, f"seed {seed}", likeliest=failed)
+            if (failed is not None) != is_wrong:
                 found.append(seed)
     return found
 

@@ -2,12 +2,16 @@
 
 import doctest
 import importlib
+import re
 
+import numpy as np
 import pytest
 
 from knncourse import curriculum
+from knncourse.build.notebooks import finished_notebook
 from knncourse.feedback.text import message
 from knncourse.judge.judging import Judge
+from knncourse.judge.showing import show_call
 from knncourse.reference import SOLUTIONS
 from tests.catalogue import write_stubs
 
@@ -41,3 +45,14 @@ def test_docstring_example_is_true(exercise):
     failed, tried = doctest.DocTestRunner().run(example)
     assert tried
     assert not failed
+
+
+def test_the_line_to_paste_runs_in_the_notebook(exercise):
+    cells = finished_notebook(curriculum.lesson_of(exercise)).cells
+    set_up = next(cell.source for cell in cells if cell.cell_type == "code")
+    case = next(iter(exercise.parts[0].cases(np.random.default_rng(0))))
+    names = {}
+    exec(re.sub(r"(?m)^begin\(.*", "", set_up), names)
+    line = show_call(exercise, case)
+    assert exercise.name in line
+    exec(line, names)

@@ -17,14 +17,14 @@ def as_array(
     try:
         array = np.asarray(value)
     except ValueError:
-        raise Wrong(f"{what} should {wanted}, but its rows differ in length.", due) from None
+        raise Wrong(f"{what} should {wanted}, not rows of different lengths.", due) from None
     if array.dtype == object and array.ndim == 0:
         kind = getattr(value, "kind", type(value).__name__)
         found = "`None`" if value is None else f"a `{kind}`"
-        raise Wrong(f"{what} should {wanted}, but it is {found}.", due)
+        raise Wrong(f"{what} should {wanted}, and not be {found}.", due)
     if array.shape != shape:
-        found = f"has shape {array.shape}" if array.shape else "is a single value"
-        raise Wrong(f"{what} should {wanted}, but it {found}.", due)
+        found = f"have shape {array.shape}" if array.shape else "be a single value"
+        raise Wrong(f"{what} should {wanted}, and not {found}.", due)
     return array
 
 
@@ -43,7 +43,7 @@ def as_indices(
     """Whole numbers that can index n things."""
     array = as_array(value, shape, what, due)
     if array.size and array.dtype.kind not in "iu":
-        raise Wrong(f"{what} should be of an integer type, or NumPy cannot index by them.", due)
+        raise Wrong(f"{what} should be of an integer type: NumPy cannot index by floats.", due)
     if np.any((array < 0) | (array >= n)):
         raise Wrong(f"{what} should lie between 0 and {n - 1}.", due)
     return array.astype(int)

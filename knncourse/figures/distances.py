@@ -10,11 +10,13 @@ from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import (
     BLUE,
+    DIRECTIONS,
     GREY,
     INK,
     ORANGE,
     PALE,
     RED,
+    ball_outline,
     canvas,
     mark_query,
     plane,
@@ -22,9 +24,6 @@ from knncourse.figures.style import (
 )
 
 Distance = Callable[[ArrayLike, ArrayLike, float], float]
-
-_ANGLES = np.linspace(0, 2 * np.pi, 241)
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def routes(a: Sequence[float], b: Sequence[float]) -> Picture:
@@ -44,7 +43,7 @@ def routes(a: Sequence[float], b: Sequence[float]) -> Picture:
 def unit_ball(distance: Distance, p: float) -> Picture:
     figure, axes = canvas(size=(3.8, 3.8))
     for landmark in (1, 2, np.inf):
-        axes.plot(*(_DIRECTIONS / norms(_DIRECTIONS, landmark)[:, None]).T, color=PALE)
+        axes.plot(*ball_outline((0, 0), 1, landmark), color=PALE)
     _ball(axes, distance, p, centre=(0, 0), radius=1)
     axes.plot(0, 0, "o", color=INK)
     axes.set(xlim=(-1.3, 1.3), ylim=(-1.3, 1.3), title=f"Points within 1 of the origin, p = {p:g}")
@@ -104,12 +103,12 @@ def neighbour_in_two_units(
 def wrong_distance(a: ArrayLike, b: ArrayLike, p: float, returned: float) -> Picture:
     """The ball around `a` that reaches `b`, and the one whose radius was returned."""
     a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
-    due, outline = float(norms(a - b, p)), _DIRECTIONS / norms(_DIRECTIONS, p)[:, None]
+    due = float(norms(a - b, p))
     figure, axes = canvas(size=(5, 2.8))
-    axes.plot(*(a + due * outline).T, color=BLUE, label=f"at {due:.4g} from a:\npasses through b")
+    axes.plot(*ball_outline(a, due, p), color=BLUE, label=f"at {due:.4g} from a:\npasses through b")
     if 0 <= returned < 20 * due:
         label = f"at {returned:.4g} from a:\nyour answer"
-        axes.plot(*(a + returned * outline).T, "--", color=RED, label=label)
+        axes.plot(*ball_outline(a, returned, p), "--", color=RED, label=label)
     axes.plot(*np.transpose([a, [b[0], a[1]], b]), ":", color=GREY)
     _name_points(axes, {"a": a, "b": b})
     plane(axes)
@@ -119,8 +118,8 @@ def wrong_distance(a: ArrayLike, b: ArrayLike, p: float, returned: float) -> Pic
 
 def _ball(axes: Axes, distance: Distance, p: float, centre: ArrayLike, radius: float) -> None:
     # Going twice as far in a direction doubles the distance, so one measurement finds the edge.
-    lengths = np.array([distance([0, 0], direction, p) for direction in _DIRECTIONS])
-    x, y = (np.asarray(centre) + radius * _DIRECTIONS / lengths[:, None]).T
+    lengths = np.array([distance([0, 0], direction, p) for direction in DIRECTIONS])
+    x, y = (np.asarray(centre) + radius * DIRECTIONS / lengths[:, None]).T
     axes.fill(x, y, color=BLUE, alpha=0.15)
     axes.plot(x, y, color=BLUE, lw=2)
 

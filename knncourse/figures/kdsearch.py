@@ -23,14 +23,13 @@ from knncourse.figures.style import (
     PALE,
     RED,
     SKY,
+    ball_outline,
     canvas,
     mark_query,
 )
 from knncourse.figures.trees import END, MOST_DRAWN, TwoViews, label, require_plane, square_around
 from knncourse.judge import Case
 
-_ANGLES = np.linspace(0, 2 * np.pi, 121)
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _PINK = "#F6CDB3"
 
 
@@ -216,5 +215,5 @@ def _show_visits(
 
 def _ball(views: TwoViews, centre: ArrayLike, radius: float, p: float) -> None:
     if 0 < radius < np.inf:
-        outline = np.asarray(centre) + radius * _DIRECTIONS / norms(_DIRECTIONS, p)[:, None]
-        views.name("ball", views.plane.plot(*outline.T, color=INK, lw=1.3)[0])
+        outline = ball_outline(centre, radius, p)
+        views.name("ball", views.plane.plot(*outline, color=INK, lw=1.3)[0])

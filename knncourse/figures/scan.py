@@ -10,12 +10,18 @@ from numpy.typing import ArrayLike
 
 from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
-from knncourse.figures.style import BLUE, GREY, INK, RED, canvas, mark_query, plane
+from knncourse.figures.style import (
+    BLUE,
+    GREY,
+    INK,
+    RED,
+    ball_outline,
+    canvas,
+    mark_query,
+    plane,
+)
 
 ScanOne = Callable[..., tuple[Any, Any]]
-
-_ANGLES = np.linspace(0, 2 * np.pi, 241)
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def scan_so_far(
@@ -116,7 +122,7 @@ def wrong_neighbours(
 
 
 def _ball(axes: Axes, centre: ArrayLike, radius: float, p: float, label: str | None = None) -> None:
-    x, y = (np.asarray(centre) + radius * _DIRECTIONS / norms(_DIRECTIONS, p)[:, None]).T
+    x, y = ball_outline(centre, radius, p)
     axes.fill(x, y, facecolor=(BLUE, 0.12), edgecolor=BLUE, label=label)
 
 

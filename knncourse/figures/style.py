@@ -23,6 +23,9 @@ COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
 
+_ANGLES = np.linspace(0, 2 * np.pi, 241)
+DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
 matplotlib.rcParams.update(
     {
         # A white card of its own keeps a figure legible in the dark theme.
@@ -67,3 +70,9 @@ def scatter_classes(
 def mark_query(axes: Axes, point: ArrayLike, label: str = "query") -> None:
     x, y = np.asarray(point)
     axes.scatter(x, y, marker="*", s=190, color=INK, edgecolors="white", zorder=5, label=label)
+
+
+def ball_outline(centre: ArrayLike, radius: float, p: float) -> np.ndarray:
+    """The x and the y of points around a ball, with shape (2, n)."""
+    lengths = np.linalg.norm(DIRECTIONS, p, axis=1, keepdims=True)
+    return np.transpose(np.asarray(centre) + radius * DIRECTIONS / lengths)

@@ -8,7 +8,7 @@ from knncourse.judge.diagnosis import Evidence
 from knncourse.judge.model import Lesson, Mistake
 from knncourse.judge.problems import describe_problem
 from knncourse.judge.result import Failure
-from knncourse.judge.showing import show, show_call
+from knncourse.judge.showing import show_answer, show_call
 from knncourse.judge.shrinking import shrink
 from knncourse.judge.trial import Fault, Trial
 
@@ -28,8 +28,8 @@ def explain(lesson: Lesson, trial: Trial, fault: Fault) -> Failure:
         case=fault.case,
     )
     if fault.kind == "wrong":
-        due = "" if fault.due is None else show(fault.due)
-        failure = replace(failure, got=show(reply.value), due=due)
+        due = "" if fault.due is None else show_answer(exercise, fault.due)
+        failure = replace(failure, got=show_answer(exercise, reply.value), due=due)
         if exercise.draw:
             failure = replace(failure, picture=partial(exercise.draw, fault.case, reply.value))
     elif not fault.reason:

@@ -1,5 +1,6 @@
 """Writes values for a student to read, and calls for a student to paste."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,14 @@ def show(value: Any) -> str:
     """A value to eight significant digits, cut to a sane length."""
     text = _brief(value, depth=0)
     return text if len(text) <= MAX_VALUE_CHARACTERS else text[:MAX_VALUE_CHARACTERS] + " ..."
+
+
+def show_answer(exercise: Exercise, value: Any) -> str:
+    """A harness reports in a dict, which the student did not write, so that is shown as lines."""
+    if exercise.harness and isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        lines = [f"{label[:40]}: {show(item)}" for label, item in islice(value.items(), 12)]
+        return "\n".join(lines + ["..."] * (len(value) > 12)) or "{}"
+    return show(value)
 
 
 def show_call(exercise: Exercise, case: Case) -> str:

@@ -55,10 +55,11 @@ def test_agrees_with_direct_arithmetic(p, scale):
                 np.testing.assert_allclose(distances, np.sort(due)[:, :k], rtol=1e-12)
                 np.testing.assert_allclose(distances, np.take_along_axis(due, indices, 1), 1e-12)
                 assert all(len(set(row)) == k for row in indices)
+            root = build_tree(points)
             for query, row in zip(queries, due, strict=True):
                 radius = np.median(row) * 1.0001
-                assert nearest(tree.root, query, p)[0] == pytest.approx(row.min(), 1e-12, abs=0)
-                inside = within_radius(tree.root, query, radius, p)
+                assert nearest(root, query, p)[0] == pytest.approx(row.min(), 1e-12, abs=0)
+                inside = within_radius(root, query, radius, p)
                 assert sorted(inside) == np.flatnonzero(row <= radius).tolist()
 
 
@@ -70,12 +71,12 @@ def test_many_identical_points(monkeypatch):
     distances, indices = tree.query([[1, 1]], k=5)
     assert distances.tolist() == [[0] * 5]
     assert len(set(indices[0])) == 5
-    assert len(measured) <= 17 + 5
-
-    # From anywhere else they all tie, and no plane rules any out. Each is measured just once.
-    measured.clear()
     assert tree.query([[4, 5]], k=2)[0].tolist() == [[5, 5]]
-    assert len(measured) <= 100_000
+    assert len(measured) == 2
+
+    distance, _ = nearest(build_tree(np.ones((100_000, 2))), [1, 1])
+    assert distance == 0
+    assert len(measured) <= 2 + 17
 
 
 def test_visits_grow_slowly():
