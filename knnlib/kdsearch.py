@@ -13,6 +13,7 @@ node_cells makes.
 """
 
 import heapq
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -98,12 +99,18 @@ class KDTree:
         check_p(p)
         # A copy, because the tree would be wrong if the caller's points moved.
         self.points, self.p = as_points(points).copy(), p
-        root = build_tree(self.points)
+        # No plane can part equal points, so a search would visit them all.
+        # One node stands for all the rows that hold its point.
+        rows_of: dict[bytes, list[int]] = {}
+        for row, point in enumerate(self.points):
+            rows_of.setdefault(point.tobytes(), []).append(row)
+        self._copies = list(rows_of.values())
+        root = build_tree(self.points[[rows[0] for rows in self._copies]])
         if root is None:
             raise ValueError(
                 "build_tree returned None, although there are points"
             )
-        self.root = root
+        self._root = root
 
     def query(
         self, queries: ArrayLike, k: int
@@ -115,6 +122,13 @@ class KDTree:
         distances = np.empty((len(targets), k))
         indices = np.empty((len(targets), k), dtype=int)
         for row, target in enumerate(targets):
-            found = k_nearest(self.root, target, k, self.p)
-            distances[row], indices[row] = found
+            nodes = min(k, len(self._copies))
+            lengths, found = k_nearest(self._root, target, nodes, self.p)
+            neighbours = (
+                (length, index)
+                for length, node in zip(lengths, found, strict=True)
+                for index in self._copies[node]
+            )
+            nearest_k = islice(neighbours, k)
+            distances[row], indices[row] = zip(*nearest_k, strict=True)
         return distances, indices
