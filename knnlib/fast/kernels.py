@@ -1,9 +1,9 @@
 """Lesson 8: the four inner loops of FastIndex.
 
 `@kernel` compiles a function with numba, so write plain loops over numbers:
-here they are the fast way. These loops run millions of times, so they make no
-arrays or lists. They write into arrays that they are handed. Put `@kernel` on
-any helper of your own, too.
+here they are the fast way. These loops run millions of times, so they must
+make no arrays or lists, not even by `a - b` on whole arrays. They write into
+arrays that they are handed. Put `@kernel` on any helper of your own, too.
 
 Compiled code does not check indices. An index past the end reads or damages
 other memory, so let `check` try a kernel before you run it yourself.
@@ -65,7 +65,7 @@ def leaf_distances(
 
     `columns` has shape (d, n): point i is columns[:, i]. `query` has shape
     (d,). `out` has one entry for each point of the leaf, and arrives holding
-    rubbish. Change nothing but `out`.
+    rubbish, perhaps nan. Change nothing but `out`.
 
     >>> columns = np.array([[9.0, 3.0, 1.0], [9.0, 4.0, 1.0]])
     >>> out = np.empty(2)

@@ -38,6 +38,17 @@ while {test}:
 """
 
 
+def forwards(places="len(distances)", then="return"):
+    return f"""
+for j in range({places}):
+    if distance < distances[j]:
+        for i in range(len(distances) - 1, j, -1):
+            distances[i] = distances[i - 1]; indices[i] = indices[i - 1]
+        {STORE}
+        {then}
+"""
+
+
 HELPER = "def outside(x, low, high):\n    return x - min(max(x, low), high)"
 OUTSIDE = "outside(query[a], low[a], high[a])"
 
@@ -64,12 +75,68 @@ ANSWERS = [
         "arrays are made on every call",
         "gaps = query - np.minimum(np.maximum(query, low), high)\n" + box("gaps[a]"),
     ),
+    wrong("box_distance", "the total stays at 0", box(add="add_gap(total, gap, p)")),
+    wrong("box_distance", "only the first axis counts", box(add="return add_gap(total, gap, p)")),
+    wrong(
+        "box_distance",
+        "a gap is left over from the axis before",
+        """
+        total = gap = 0.0
+        for a in range(len(query)):
+            if query[a] < low[a]:
+                gap = low[a] - query[a]
+            elif query[a] > high[a]:
+                gap = query[a] - high[a]
+            total = add_gap(total, gap, p)
+        return total
+        """,
+    ),
+    right(
+        "box_distance",
+        "zip, and three cases",
+        """
+        total = 0
+        for a, b, x in zip(low, high, query):
+            total = add_gap(total, a - x if x < a else b - x if x > b else 0, p)
+        return total
+        """,
+    ),
     right("box_distance", "clamping, in a helper", box(OUTSIDE), above="@kernel\n" + HELPER),
     wrong("leaf_distances", "`out` is never written", leaf(clear="out = np.zeros(len(out))")),
     wrong("leaf_distances", "`out` is not cleared first", leaf(clear="")),
     wrong("leaf_distances", "`start` is ignored", leaf(point="columns[a, j]")),
     wrong("leaf_distances", "points are read as rows", leaf(point="columns[start + j, a]")),
     wrong("leaf_distances", "only the last axis counts", leaf(total="add_gap(0.0, gap, p)")),
+    wrong("leaf_distances", "`out` is cleared by arithmetic", leaf(clear="out *= 0")),
+    wrong(
+        "leaf_distances",
+        "one total runs on through all the points",
+        """
+        total = 0.0
+        for j in range(len(out)):
+            for a in range(len(query)):
+                total = add_gap(total, columns[a, start + j] - query[a], p)
+            out[j] = total
+        """,
+    ),
+    wrong(
+        "leaf_distances",
+        "`add_gap` is given whole arrays",
+        """
+        out[:] = 0
+        for a in range(len(query)):
+            out[:] = add_gap(out, columns[a, start : start + len(out)] - query[a], p)
+        """,
+    ),
+    right(
+        "leaf_distances",
+        "a point is a box with no width",
+        """
+        for j in range(out.size):
+            point = columns[:, start + j]
+            out[j] = box_distance(point, point, query, p)
+        """,
+    ),
     right(
         "leaf_distances",
         "a point at a time",
@@ -103,6 +170,16 @@ ANSWERS = [
         "the count moves on before the position is stored",
         below(then="count += 1; out[count] = j"),
     ),
+    wrong(
+        "positions_below",
+        "the positions are not packed at the front",
+        below("True", "out[j] = j * (values[j] < limit); count += values[j] < limit"),
+    ),
+    wrong(
+        "positions_below",
+        "the positions are returned, and not their count",
+        below(end="return out[:count]"),
+    ),
     right("positions_below", "with an if", below()),
     wrong(
         "insert_neighbor",
@@ -120,6 +197,9 @@ ANSWERS = [
     wrong("insert_neighbor", "the indices are left behind", shift(also="indices[j]")),
     wrong("insert_neighbor", "a newcomer that is too far gets in", shift(first="")),
     wrong("insert_neighbor", "first place goes wrong", shift(test="distances[j - 1] > distance")),
+    wrong("insert_neighbor", "the newcomer is put in again and again", forwards(then="")),
+    wrong("insert_neighbor", "last place goes wrong", forwards(places="len(distances) - 1")),
+    right("insert_neighbor", "finding the place first", forwards()),
     right("insert_neighbor", "shifting from the far end", shift()),
     right(
         "insert_neighbor",

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
@@ -45,8 +45,11 @@ def past_a_corner(rng: Generator) -> Iterator[Case]:
 
 
 def anywhere(rng: Generator) -> Iterator[Case]:
+    # Beyond each wall, on it and between the two, on both axes.
+    for query in product((5.0, 1.0, -4.0, 0.0, 2.0), repeat=2):
+        yield EXAMPLE | {"query": np.array(query)}
     for d in (2, 1, 3, 6):
-        for _ in range(15):
+        for _ in range(6):
             low, high = np.sort(grid(rng, 2, d, side=7), axis=0)
             yield {"low": low, "high": high, "query": grid(rng, d, side=7), "p": 2.0}
         low, high = np.sort(cloud(rng, 2, d), axis=0)
@@ -55,6 +58,16 @@ def anywhere(rng: Generator) -> Iterator[Case]:
 
 def every_p(rng: Generator) -> Iterator[Case]:
     return (case | {"p": p} for case in past_a_corner(rng) for p in (1.0, np.inf, 2.0))
+
+
+def every_p_anywhere(rng: Generator) -> Iterator[Case]:
+    yield from every_p(rng)
+    yield from (case | {"p": p} for case in anywhere(rng) for p in (1.0, np.inf))
+
+
+def stale_gaps(low: np.ndarray, high: np.ndarray, query: np.ndarray) -> np.ndarray:
+    gaps = to_box(low, high, query)
+    return np.array(list(accumulate(gaps, lambda last, gap: gap or last)))
 
 
 def draw(case: Case, value: Any) -> Any:
@@ -79,7 +92,7 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("a query beyond a corner", 2, past_a_corner, gate=True),
         Part("beside the box, on its edge and inside it", 2, anywhere),
-        Part("p = 1 and inf, with inputs left unchanged", 2, every_p, unchanged=True),
+        Part("p = 1 and inf, with inputs left unchanged", 2, every_p_anywhere, unchanged=True),
         *compiled_parts(every_p),
     ),
     mistakes=(
@@ -88,6 +101,12 @@ EXERCISE = Exercise(
             "Along an axis on which the query lies between `low` and `high`, the nearest point of "
             "the box is level with it. The gap there is 0, not the distance to the nearer wall.",
             with_gaps(lambda low, high, query: np.maximum(low - query, query - high)),
+        ),
+        Mistake(
+            "a gap is left over from the axis before",
+            "When the query lies between `low` and `high`, your gap keeps its last value. There "
+            "are three cases on every axis: below, above, and between, where the gap is 0.",
+            with_gaps(stale_gaps),
         ),
         Mistake(
             "only one side of the box is tested",

@@ -146,6 +146,12 @@ EXERCISE = Exercise(
             imitation(smear),
         ),
         Mistake(
+            "the newcomer is put in again and again",
+            "It also beats every neighbour after its place, so the loop inserts it there too. "
+            "`return` as soon as it is in.",
+            imitation(lambda row, value, place: row[place:].fill(value)),
+        ),
+        Mistake(
             "the indices are left behind",
             "The distances move, but their indices do not. Make every move in both arrays.",
             only_distances_move,
@@ -161,6 +167,12 @@ EXERCISE = Exercise(
             "All is well unless the newcomer is the nearest. A walk backwards must reach place 0 "
             "and stop there: `distances[-1]` is no error, but the other end of the row.",
             fails_only_at(0),
+        ),
+        Mistake(
+            "last place goes wrong",
+            "All is well unless the newcomer beats only the worst. Then nothing has to move, but "
+            "it must still be stored, in the last place.",
+            fails_only_at(2),
         ),
         *KERNEL_MISTAKES,
     ),

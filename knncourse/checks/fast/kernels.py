@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.judge import Budget, Case, Mistake, Part, behaves_like
-from knncourse.worker.harnesses.kernels import UNWRITTEN
 
 LIBRARIES = ("numba", "threadpoolctl")
 Reduce = Callable[[np.ndarray, float], Any]
@@ -31,9 +30,7 @@ def compiled_parts(cases: Callable[[Generator], Iterable[Case]]) -> tuple[Part, 
 
 def replaying(template: str) -> Callable[[Mapping[str, str]], str]:
     """Repeat a call as the check made it: `{how}` is `.py_func` unless it was compiled."""
-    return lambda code: template.format(
-        **code, rubbish=UNWRITTEN, how="" if "compiled" in code else ".py_func"
-    )
+    return lambda code: template.format(**code, how="" if "compiled" in code else ".py_func")
 
 
 def reducing_mistakes(answer: Callable[[Reduce], Callable[..., Any]]) -> tuple[Mistake, ...]:
@@ -54,6 +51,17 @@ def reducing_mistakes(answer: Callable[[Reduce], Callable[..., Any]]) -> tuple[M
             "only the last axis counts",
             "Each axis overwrites the total. Hand `add_gap` the total so far, not 0.",
             behaves_like(answer(lambda gaps, p: reduced(gaps[-1:], p))),
+        ),
+        Mistake(
+            "only the first axis counts",
+            "The other axes never reach the total. Is there a `return` inside the loop?",
+            behaves_like(answer(lambda gaps, p: reduced(gaps[:1], p))),
+        ),
+        Mistake(
+            "the total stays at 0",
+            "`add_gap` cannot change the number that you hand it. It returns the new total, which "
+            "you must keep: `total = add_gap(total, gap, p)`.",
+            behaves_like(answer(lambda gaps, p: np.zeros(gaps.shape[1:]))),
         ),
         Mistake(
             "the total is added twice",

@@ -21,7 +21,8 @@ from knncourse.judge.shrinking import rounder, smaller
 from knncourse.worker.harnesses.kernels import UNWRITTEN, leaf
 
 COLUMNS = np.array([[9.0, 3.0, 1.0], [9.0, 4.0, 1.0]])
-EXAMPLE = {"columns": COLUMNS, "start": 1, "query": np.zeros(2), "p": 2.0, "size": 2}
+RUBBISH = {"rubbish": float(UNWRITTEN)}
+EXAMPLE = {"columns": COLUMNS, "start": 1, "query": np.zeros(2), "p": 2.0, "size": 2} | RUBBISH
 
 
 def answer(reduce: Reduce = reduced) -> Callable[..., Any]:
@@ -38,7 +39,7 @@ def verify(case: Case, value: Any) -> None:
 def leaves(rng: Generator, *shapes: tuple[int, int, int, int]) -> Iterator[Case]:
     for (d, n, start, size), scale in product(shapes, SCALES):
         columns, query = cloud(rng, d, n, scale=scale), cloud(rng, d, scale=scale)
-        yield {"columns": columns, "start": start, "query": query, "p": 2.0, "size": size}
+        yield {"columns": columns, "start": start, "query": query, "p": 2.0, "size": size} | RUBBISH
 
 
 def whole_tables(rng: Generator) -> Iterator[Case]:
@@ -46,11 +47,31 @@ def whole_tables(rng: Generator) -> Iterator[Case]:
 
 
 def inner_leaves(rng: Generator) -> Iterator[Case]:
-    return leaves(rng, (2, 4, 1, 2), (2, 4, 2, 2), (3, 5, 0, 2), (2, 3, 3, 0), (5, 60, 11, 35))
+    yield from leaves(rng, (2, 4, 1, 2), (2, 4, 2, 2), (3, 5, 0, 2), (2, 3, 3, 0), (5, 60, 11, 35))
+    yield EXAMPLE | {"rubbish": np.nan}
 
 
 def every_p(rng: Generator) -> Iterator[Case]:
     return (case | {"p": p} for case in whole_tables(rng) for p in (1.0, np.inf, 2.0))
+
+
+def every_p_and_leaf(rng: Generator) -> Iterator[Case]:
+    yield from every_p(rng)
+    # `max` would hide rubbish that is below 0.
+    for case, p in product(leaves(rng, (3, 6, 2, 3)), (1.0, np.inf)):
+        yield case | {"p": p, "rubbish": 1e30}
+
+
+def running_on(gaps: np.ndarray, p: float) -> np.ndarray:
+    return (np.maximum if p == np.inf else np.add).accumulate(reduced(gaps, p))
+
+
+def uncleared(rubbish: float, **case: Any) -> np.ndarray:
+    return (np.maximum if case["p"] == np.inf else np.add)(rubbish, answer()(**case))
+
+
+def keeps_nan(evidence: Evidence) -> bool:
+    return np.isnan(evidence.case["rubbish"]) and evidence.passes(evidence.case | RUBBISH)
 
 
 def writes_nothing(evidence: Evidence) -> bool:
@@ -67,15 +88,15 @@ EXERCISE = Exercise(
     verify=verify,
     harness=leaf,
     replay=replaying(
-        "out = np.full({size}, {rubbish}.0)\n"
+        "out = np.full({size}, {rubbish})\n"
         "leaf_distances{how}({columns}, {start}, {query}, {p}, out)\nout"
     ),
     libraries=LIBRARIES,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("a leaf that holds all the points", 2, whole_tables, gate=True),
-        Part("a leaf among others", 2, inner_leaves),
-        Part("p = 1 and inf, with inputs left unchanged", 2, every_p, unchanged=True),
+        Part("a leaf among others, and any rubbish in `out`", 2, inner_leaves),
+        Part("p = 1 and inf, with inputs left unchanged", 2, every_p_and_leaf, unchanged=True),
         *compiled_parts(every_p),
     ),
     mistakes=(
@@ -87,10 +108,28 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "`out` is not cleared first",
-            f"`out` arrives holding the last leaf's numbers (here, {UNWRITTEN}), and the gaps are "
-            "added on top. Set each entry to 0.0 before the first axis.",
-            behaves_like(
-                answer(lambda gaps, p: reduced(gaps, p) + (0 if p == np.inf else UNWRITTEN))
+            "`out` arrives holding rubbish, and the gaps are added on top. Set each entry to 0.0 "
+            "before the first axis.",
+            behaves_like(uncleared),
+        ),
+        Mistake(
+            "`out` is cleared by arithmetic",
+            "The rubbish can be nan, and nan times 0 is still nan. Store 0.0 in each entry.",
+            keeps_nan,
+        ),
+        Mistake(
+            "one total runs on through all the points",
+            "Each distance includes those before it. Start again from 0.0 for every point.",
+            behaves_like(answer(running_on)),
+        ),
+        Mistake(
+            "`add_gap` is given whole arrays",
+            "It takes one total and one gap, both single numbers. Loop over the points as well as "
+            "the axes: in a kernel that is the fast way.",
+            lambda evidence: (
+                evidence.reply.error == "ValueError"
+                and evidence.case["p"] == np.inf
+                and evidence.passes(evidence.case | {"size": 1})
             ),
         ),
         Mistake(

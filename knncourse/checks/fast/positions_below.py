@@ -65,7 +65,7 @@ def selects(rule: Callable[[np.ndarray, float], np.ndarray]) -> Callable[[Eviden
 
 
 def stays_in_place(evidence: Evidence) -> bool:
-    return np.array_equal(evidence.run(EXAMPLE).value[1], [UNWRITTEN, 1, UNWRITTEN, 3])
+    return np.array_equal(evidence.run(EXAMPLE).value[1][[1, 3]], [1, 3])
 
 
 EXERCISE = Exercise(
@@ -73,7 +73,8 @@ EXERCISE = Exercise(
     verify=verify,
     harness=positions,
     replay=replaying(
-        "out = np.full({room}, {rubbish})\npositions_below{how}({values}, {limit}, out), out"
+        f"out = np.full({{room}}, {UNWRITTEN})\n"
+        "positions_below{how}({values}, {limit}, out), out"
     ),
     libraries=LIBRARIES,
     parts=(
@@ -89,6 +90,12 @@ EXERCISE = Exercise(
             "The caller cannot tell where your positions end and the rubbish begins. Return how "
             "many you wrote.",
             lambda evidence: evidence.value[0] is None,
+        ),
+        Mistake(
+            "the positions are returned, and not their count",
+            "The caller already has `out`, and reads the positions there. Return one number: how "
+            "many you wrote.",
+            lambda evidence: np.array_equal(evidence.run(EXAMPLE).value[0][:2], [1, 3]),
         ),
         Mistake(
             "the limit itself is let in",

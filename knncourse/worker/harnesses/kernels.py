@@ -16,7 +16,7 @@ import numpy as np
 from knncourse.worker import meters
 
 UNWRITTEN = -7
-"""What `out` holds when a kernel is handed it."""
+"""What `out` holds when a kernel is handed it, unless the case says otherwise."""
 
 
 def box(kernel: Any, low: Any, high: Any, query: Any, p: float, compiled: bool = False) -> Any:
@@ -24,9 +24,16 @@ def box(kernel: Any, low: Any, high: Any, query: Any, p: float, compiled: bool =
 
 
 def leaf(
-    kernel: Any, columns: Any, start: int, query: Any, p: float, size: int, compiled: bool = False
+    kernel: Any,
+    columns: Any,
+    start: int,
+    query: Any,
+    p: float,
+    size: int,
+    rubbish: float,
+    compiled: bool = False,
 ) -> np.ndarray:
-    out = np.full(size, float(UNWRITTEN))
+    out = np.full(size, float(rubbish))
     _call(kernel, compiled, columns, start, query, float(p), out)
     return out
 
