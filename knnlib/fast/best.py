@@ -7,14 +7,14 @@ as a heap and sorted at the end.
 
 import numpy as np
 
-from knnlib.fast.compiling import kernel
+from knnlib.fast.compiling import lean_kernel
 from knnlib.fast.kernels import insert_neighbor
 from knnlib.fast.threads import in_blocks
 
 LONGEST_SORTED_ROW = 48
 
 
-@kernel
+@lean_kernel
 def _replace_in_heap(
     distances: np.ndarray, indices: np.ndarray, distance: float, index: int
 ) -> None:
@@ -33,7 +33,7 @@ def _replace_in_heap(
     distances[k - node], indices[k - node] = distance, index
 
 
-@kernel
+@lean_kernel
 def offer(
     distances: np.ndarray, indices: np.ndarray, distance: float, index: int
 ) -> None:
@@ -44,14 +44,14 @@ def offer(
         _replace_in_heap(distances, indices, distance, index)
 
 
-@kernel
+@lean_kernel
 def clear(distances: np.ndarray, indices: np.ndarray) -> None:
     """Start a row: any point is better than none."""
     for slot in range(len(distances)):
         distances[slot], indices[slot] = np.inf, 0
 
 
-@kernel
+@lean_kernel
 def any_below(values: np.ndarray, limit: float) -> bool:
     """With no early exit, several values are tested at once."""
     found = False

@@ -19,6 +19,9 @@ OPTIONS: dict[str, Any] = {
 
 # A small function, which is pasted into each compiled function that calls it.
 kernel = njit(forceinline=True, _nrt=True, **OPTIONS)
+# A kernel that may make no arrays, and so need not count references to those
+# it is handed. In an inner loop, the counting can cost more than the work.
+lean_kernel = njit(forceinline=True, _nrt=False, **OPTIONS)
 
 
 def driver(function: Callable[..., Any]) -> Any:

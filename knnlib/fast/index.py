@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knnlib.fast.best import finish
-from knnlib.fast.compiling import require_written
+from knnlib.fast.compiling import driver, require_written
 from knnlib.fast.kernels import (
     box_distance,
     insert_neighbor,
@@ -19,6 +19,7 @@ from knnlib.validation import as_points, as_queries, check_k, check_p
 
 # A scan gets through so many coordinates before a tree has started.
 TOO_LITTLE_WORK = 100_000
+CROWD = 2000  # queries in one call
 LIMIT = 1e300  # Beyond it, a distance might not fit in a float64.
 
 
@@ -73,20 +74,27 @@ class FastIndex:
         if m * n * (dimension + 8) < TOO_LITTLE_WORK:
             return Scan(self.points)
         if self._built is None:
-            self._pairs += m * n
+            # Fetching the points costs as much as measuring them twice.
+            self._pairs += (m + 2) * n
             few_dimensions = dimension <= 8 or 2 ** (dimension + 8) <= n
             build_cost = 16 * n if few_dimensions else 48 * n + 300_000
             if self._pairs < build_cost:
                 return Scan(self.points)
-            self._built = self._build(few_dimensions)
+            self._built = self._build(m, few_dimensions)
         if isinstance(self._built, Sieve) and not self._suits_sieve(magnitude):
             return Scan(self.points)
         return self._built
 
-    def _build(self, few_dimensions: bool) -> Scan | Tree | Sieve:
-        if not few_dimensions and self._suits_sieve(self._magnitude):
-            return Sieve(self.points)
+    def _build(self, m: int, few_dimensions: bool) -> Scan | Tree | Sieve:
         dimension = self.points.shape[1]
+        if self._suits_sieve(self._magnitude):
+            if not few_dimensions:
+                return Sieve(self.points)
+            # A crowd of queries shares the sieve's matrix products, which
+            # then beat a tree that has to open many leaves.
+            crowded = dimension > 6 and m >= CROWD
+            if crowded and self._share_a_tree_measures() > 0.08:
+                return Sieve(self.points)
         if few_dimensions or dimension <= 16:
             return Tree(self.points)
         if dimension <= 128 and self._share_a_tree_measures() < 0.25:
@@ -100,7 +108,7 @@ class FastIndex:
     def _share_a_tree_measures(self) -> float:
         """Try a small tree on a sample: clusters may let it prune."""
         sample = self.points[:: 1 + len(self.points) // 4096]
-        probes = sample[:: 1 + len(sample) // 16]
+        probes = sample[:: 1 + len(sample) // 48]
         best = np.empty((len(probes), 2)), np.empty((len(probes), 2), np.intp)
         guide = choose_guide(self.p, self._magnitude)
         tree = Tree(sample, leaf_size=16)
@@ -109,9 +117,17 @@ class FastIndex:
 
 
 def _magnitude(table: np.ndarray, name: str) -> float:
-    magnitude = max(float(table.max()), -float(table.min()))
+    magnitude = float(_largest(table.ravel()))
     if magnitude > LIMIT:
         raise ValueError(
             f"{name} reach {magnitude:.3g} in size; the limit is {LIMIT:g}"
         )
     return magnitude
+
+
+@driver
+def _largest(values: np.ndarray) -> float:
+    largest = abs(values[0])
+    for j in range(len(values)):
+        largest = max(largest, abs(values[j]))
+    return largest

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from knnlib.fast.best import clear, offer
-from knnlib.fast.compiling import driver
+from knnlib.fast.best import any_below, clear, offer
+from knnlib.fast.compiling import driver, lean_kernel
 from knnlib.fast.metric import guide_limit, reduced_distance, scaled_distance
 from knnlib.fast.threads import in_blocks
 
@@ -30,41 +30,50 @@ class Scan:
         tile = max(1, TILE_BYTES // self.points[0].nbytes)
 
         def work(rows: slice) -> None:
-            _scan(
-                self.points,
-                tile,
-                queries[rows],
-                p,
-                guide,
-                distances[rows],
-                indices[rows],
-            )
+            asked = queries[rows], p, guide
+            answer = distances[rows], indices[rows]
+            _scan(self.points, *asked, *answer, np.empty(tile))
 
         smallest = WORTH_A_THREAD // self.points.size
         in_blocks(work, len(queries), smallest, largest=max(smallest, 64))
 
 
+@lean_kernel
+def _measure(
+    tile: np.ndarray, query: np.ndarray, guide: float, out: np.ndarray
+) -> None:
+    """A loop that only measures is far quicker than one that also decides."""
+    for j in range(len(tile)):
+        out[j] = reduced_distance(tile[j], query, guide)
+
+
 @driver
 def _scan(
     points: np.ndarray,
-    tile: int,
     queries: np.ndarray,
     p: float,
     guide: float,
     distances: np.ndarray,
     indices: np.ndarray,
+    scratch: np.ndarray,
 ) -> None:
+    """Take tiles of len(scratch) points past all of the queries."""
     n, dimension = points.shape
     for row in range(len(queries)):
         clear(distances[row], indices[row])
-    for start in range(0, n, tile):
+    for start in range(0, n, len(scratch)):
+        tile = points[start : start + len(scratch)]
+        measured = scratch[: len(tile)]
         for row in range(len(queries)):
             query, best = queries[row], distances[row]
             limit = guide_limit(best[-1], p, guide, dimension)
-            for index in range(start, min(start + tile, n)):
-                distance = reduced_distance(points[index], query, guide)
+            _measure(tile, query, guide, measured)
+            if not any_below(measured, limit):
+                continue
+            for j in range(len(tile)):
+                distance = measured[j]
                 if distance < limit:
                     if guide != p:
-                        distance = scaled_distance(points[index], query, p)
-                    offer(best, indices[row], distance, index)
+                        distance = scaled_distance(tile[j], query, p)
+                    offer(best, indices[row], distance, start + j)
                     limit = guide_limit(best[-1], p, guide, dimension)

@@ -1,5 +1,6 @@
 """Given: sharing work among the cores."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -22,7 +23,8 @@ def in_blocks(
     """Call `work` on slices that cover range(count), on all cores.
 
     A block of `smallest` items is just worth a thread. `largest` bounds the
-    memory that a block needs, and the wait after an interrupt.
+    memory that a block needs, and the wait after an interrupt. `work` must
+    not call `in_blocks`: it would wait for its own thread.
     """
     if count <= smallest:
         work(slice(0, count))
@@ -32,8 +34,13 @@ def in_blocks(
         slice(start, min(start + size, count))
         for start in range(0, count, size)
     ]
-    with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(work, blocks))
+    list(_pool(CORES, os.getpid()).map(work, blocks))
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Threads are slow to start, so keep them. A fork does not inherit any."""
+    return ThreadPoolExecutor(threads)
 
 
 @contextmanager

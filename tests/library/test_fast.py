@@ -1,5 +1,7 @@
 """FastIndex, and each of its methods alone, against direct float64 arithmetic."""
 
+import multiprocessing
+import os
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -82,7 +84,7 @@ def test_scan_and_tree_are_exact(method, kind, p):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("dimension", "k"), [(9, 1), (40, 700), (70, 5), (300, 5)])
 def test_sieve_is_exact(kind, dimension, k):
-    points, queries = sample(kind, 700, dimension)
+    points, queries = sample(kind, 1400, dimension)
     assert_exact(search(Sieve(points), queries, k), points, queries, k)
 
 
@@ -132,6 +134,29 @@ def test_it_chooses_its_method(kind, dimension, p, method):
     distances, indices = index.query(queries, 4)
     assert index.method == method
     assert_exact((distances[::30], indices[::30]), points, queries[::30], 4, p)
+
+
+@pytest.mark.parametrize(
+    ("kind", "m", "method"),
+    [("noise", 300, "tree"), ("noise", 2000, "sieve"), ("flat", 2000, "tree")],
+)
+def test_a_crowd_of_queries_gets_the_sieve_where_a_tree_prunes_badly(kind, m, method):
+    points, queries = sample(kind, 10_000, 8, m)
+    index = FastIndex(points)
+    distances, indices = index.query(queries, 4)
+    assert index.method == method
+    assert_exact((distances[::50], indices[::50]), points, queries[::50], 4)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_starts_threads_of_its_own():
+    points, queries = sample("noise", 2000, 3, m=2000)
+    index = FastIndex(points)
+    distances, _ = index.query(queries, 3)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        again, _ = pool.apply_async(index.query, (queries, 3)).get(timeout=60)
+    assert (again == distances).all()
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.int64, np.float32, bool, ">f8"])

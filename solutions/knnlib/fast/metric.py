@@ -11,7 +11,7 @@ measures the few that are left.
 
 import numpy as np
 
-from knnlib.fast.compiling import kernel
+from knnlib.fast.compiling import kernel, lean_kernel
 
 # Squares of numbers in this range, and of the gaps between them, are ordinary
 # float64 numbers.
@@ -41,7 +41,7 @@ def add_gap(total: float, gap: float, p: float) -> float:
     return abs(gap) if abs(gap) > total else total
 
 
-@kernel
+@lean_kernel
 def guide_limit(worst: float, p: float, guide: float, dimension: int) -> float:
     """Return the guide's reduced distance past which none beats `worst`."""
     # No distance is less than the largest gap.
@@ -51,7 +51,7 @@ def guide_limit(worst: float, p: float, guide: float, dimension: int) -> float:
     return worst * worst * dimension ** max(0.0, 1 - 2 / p)
 
 
-@kernel
+@lean_kernel
 def _reduced_distance_of_bytes(
     a: np.ndarray, b: np.ndarray, p: float
 ) -> float:
@@ -75,7 +75,7 @@ def _reduced_distance_of_bytes(
     return float(total)
 
 
-@kernel
+@lean_kernel
 def reduced_distance(a: np.ndarray, b: np.ndarray, p: float) -> float:
     """Return the reduced distance between two points. p is 1, 2 or inf."""
     if a.itemsize == b.itemsize == 1 and len(a) <= BYTES_PER_INT32:
@@ -86,7 +86,7 @@ def reduced_distance(a: np.ndarray, b: np.ndarray, p: float) -> float:
     return total
 
 
-@kernel
+@lean_kernel
 def scaled_distance(a: np.ndarray, b: np.ndarray, p: float) -> float:
     """Return the distance for a finite p, scaled so no power overflows."""
     largest = 0.0

@@ -6,6 +6,9 @@ block of queries takes the leaves one by one, nearest first:
 1. A query skips a leaf whose box is farther than its k-th best.
 2. For the rest, one float32 matrix product bounds each point of the leaf.
 3. A point whose bound beats the k-th best is measured exactly.
+
+The block goes round twice. First each query takes only the leaves whose boxes
+hold it, so that it meets all the others with a good k-th best.
 """
 
 import numpy as np
@@ -18,9 +21,9 @@ from knnlib.fast.sketch import Sketcher, squared_lengths
 from knnlib.fast.threads import in_blocks, one_blas_thread
 from knnlib.fast.tree import Tree
 
-LEAF_SIZE = 256
+LEAF_SIZE = 512
 MOST_LEAVES = 1024  # Each query is compared with every leaf's box.
-BLOCK = 512  # queries. Their bounds for one leaf fit in a core's own cache.
+BLOCK = 512  # queries. Their bounds for one leaf stay in the cache.
 TREE_AXES = 16  # The tree sees only the leading columns of the sketches.
 STRIP = 64  # So many bounds are tested at once, since nearly all fail.
 LARGEST_COORDINATE = 1e12  # Beyond it, a square might overflow float32.
@@ -142,16 +145,22 @@ def _sift(
     near, active = integers[:STRIP], integers[STRIP:]
     for row in range(len(queries)):
         clear(distances[row], indices[row])
-    for leaf in leaves:
+    for turn in range(2 * len(leaves)):
+        leaf, at_home = leaves[turn % len(leaves)], turn < len(leaves)
+        if at_home and not any_below(to_boxes[leaf], 0.0):
+            continue
         count = 0
         for row in range(len(queries)):
-            if max(to_boxes[leaf, row], 0.0) < distances[row, -1]:
-                active[count] = row
-                for column in range(sketches.shape[1]):
-                    gathered[count, column] = sketches[row, column]
-                count += 1
+            bound = to_boxes[leaf, row]
+            is_near = max(bound, 0.0) < distances[row, -1]
+            active[count] = row
+            count += is_near & (at_home == (bound < 0))
         if count == 0:
             continue
+        for i in range(count):
+            sketch = sketches[active[i]]
+            for column in range(len(sketch)):
+                gathered[i, column] = sketch[column]
         start, stop = spans[leaf, 0], spans[leaf, 1]
         bounds = _multiply(gathered[:count], table[start:stop], space)
         for i in range(count):

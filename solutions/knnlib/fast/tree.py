@@ -9,7 +9,7 @@ those from `spans[node, 0]` up to `spans[node, 1]`.
 import numpy as np
 
 from knnlib.fast.best import any_below, clear, offer
-from knnlib.fast.compiling import driver, kernel, require_written
+from knnlib.fast.compiling import driver, lean_kernel, require_written
 from knnlib.fast.kernels import (
     box_distance,
     insert_neighbor,
@@ -120,7 +120,7 @@ class Tree:
 # Building
 
 
-@kernel
+@lean_kernel
 def _widest_axis(
     columns: np.ndarray, start: int, stop: int
 ) -> tuple[int, float]:
@@ -141,7 +141,7 @@ def _widest_axis(
     return widest, widest_mean
 
 
-@kernel
+@lean_kernel
 def _swap(values: np.ndarray, positions: np.ndarray) -> None:
     """Bring the values at `positions`, which ascend, to the front."""
     for j in range(len(positions)):
@@ -150,7 +150,7 @@ def _swap(values: np.ndarray, positions: np.ndarray) -> None:
         values[j], values[position] = values[position], values[j]
 
 
-@kernel
+@lean_kernel
 def _partition(
     columns: np.ndarray,
     order: np.ndarray,
