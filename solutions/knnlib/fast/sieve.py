@@ -44,6 +44,7 @@ class Sieve:
             table[:, : self.tree_axes],
             max(LEAF_SIZE, len(points) // MOST_LEAVES),
         )
+        del self.tree.columns  # Only the tree's own search would read them.
         self.spans = self.tree.spans[self.tree.leaves :]
         self.boxes = self.tree.boxes[self.tree.leaves :]
         # |q - x|² = |q|² + (q, 1)·(-2x, |x|²), so a row of the table becomes
