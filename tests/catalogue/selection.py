@@ -77,6 +77,17 @@ ANSWERS = [
         TABLE + "c = np.unique(t)\nwon = c[(t[..., None] == c).cumsum(1).argmax(2)]\n"
         "return (won != y[:, None]).mean(0)[np.asarray(ks) - 1]",
     ),
+    wrong("k_fold", "folds in place of splits", f"{ORDER}return {SPLIT}"),
+    wrong(
+        "k_fold",
+        "the training folds are not joined",
+        f"{ORDER}f = {SPLIT}\nreturn [(f[:i] + f[i + 1 :], f[i]) for i in range(folds)]",
+    ),
+    wrong(
+        "k_fold",
+        "masks in place of indices",
+        dealt(folds="range(folds)", pair="order % folds != f, order % folds == f"),
+    ),
     wrong(
         "k_fold",
         "a generator in place of a list",
@@ -175,6 +186,19 @@ ANSWERS = [
         "the points are rescaled",
         validating(points="np.asarray(points) / np.std(points, axis=0)"),
     ),
+    wrong(
+        "cross_validate",
+        "reshaped, not transposed",
+        validating(result="np.reshape(out, (len(ks), -1))"),
+    ),
+    wrong("cross_validate", "distances are used as indices", validating().replace("_, i", "i")),
+    wrong("cross_validate", "distances are used as indices", validating().replace("_, i", "i, _")),
+    wrong(
+        "cross_validate",
+        "a split's indices must be arrays",
+        validating(column="errors_by_k(y[a[i]], y[b], ks)"),
+    ),
+    right("cross_validate", "every neighbour", validating(query="X[b], len(a)")),
     wrong("cross_validate", "too few neighbours are found", validating(query="X[b], len(ks)")),
     wrong("cross_validate", "too few neighbours are found", validating(query="X[b], ks[-1]")),
     wrong(

@@ -121,16 +121,28 @@ def fewer_splits(case: Case) -> Iterator[Case]:
         yield from (case | {"splits": [split]} for split in case["splits"])
 
 
-def fewer_points(case: Case) -> Iterator[Case]:
-    def without(gone: int, items: Any, renumber: bool = False) -> Any:
-        array = np.asarray(items)
-        rest = (array - (array > gone))[array != gone] if renumber else np.delete(array, gone, 0)
-        return rest.tolist() if isinstance(items, list) else rest
+def fewer_queries(case: Case) -> Iterator[Case]:
+    if len(case["splits"]) == 1:
+        ((train, held),) = case["splits"]
+        for choice in fewer("held")({"held": held}):
+            yield case | {"splits": [(train, choice["held"])]}
 
-    for gone in range(len(case["points"])):
-        splits = [tuple(without(gone, part, True) for part in split) for split in case["splits"]]
+
+def fewer_points(case: Case) -> Iterator[Case]:
+    def like_the(original: Any, array: np.ndarray) -> Any:
+        return array.tolist() if isinstance(original, list) else array
+
+    def renumbered(part: Any, kept: np.ndarray) -> Any:
+        return like_the(part, np.searchsorted(kept, np.compress(np.isin(part, kept), part)))
+
+    for choice in fewer("kept")({"kept": np.arange(len(case["points"]))}):
+        kept = choice["kept"]
+        splits = [tuple(renumbered(part, kept) for part in split) for split in case["splits"]]
         if all(len(part) for split in splits for part in split):
-            rows = {name: without(gone, case[name]) for name in ("points", "labels")}
+            rows = {
+                name: like_the(case[name], np.asarray(case[name])[kept])
+                for name in ("points", "labels")
+            }
             yield case | rows | {"splits": splits}
 
 
@@ -187,6 +199,14 @@ def searches_too_few(evidence: Evidence) -> bool:
     return evidence.kind == "error" and every_k(evidence)
 
 
+def indexes_by_floats(evidence: Evidence) -> bool:
+    return evidence.reply.error == "IndexError" and "must be of integer" in evidence.reply.detail
+
+
+def with_array_splits(case: Case) -> Case:
+    return {"splits": [tuple(map(np.array, split)) for split in case["splits"]]}
+
+
 EXERCISE = Exercise(
     name="cross_validate",
     verify=verify,
@@ -219,6 +239,12 @@ EXERCISE = Exercise(
             "The table should have a row for each k and a column for each split. Put each split's "
             "errors in a column, with `np.column_stack`, or transpose with `.T`.",
             like(lambda case: error_table(case).T),
+        ),
+        Mistake(
+            "reshaped, not transposed",
+            "These are the right numbers in the wrong places. `reshape` keeps their order, and "
+            "only cuts them into new rows. To turn rows into columns, use `.T`.",
+            like(lambda case: error_table(case).T.reshape(len(case["ks"]), -1)),
         ),
         Mistake(
             "the splits are averaged",
@@ -286,6 +312,18 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
+            "distances are used as indices",
+            "`query` returns two tables, the distances and then the indices. Only the second can "
+            "look up labels: `_, neighbors = index.query(...)`.",
+            indexes_by_floats,
+        ),
+        Mistake(
+            "a split's indices must be arrays",
+            "They may be lists too, and a list cannot be indexed by an array. Convert them with "
+            "`np.asarray`, or look up in two steps: `labels[train][neighbors]`.",
+            passes_with(with_array_splits),
+        ),
+        Mistake(
             "too few neighbours are found",
             "`ks` may skip numbers and come in any order, so neither `len(ks)` nor `ks[-1]` need "
             "be its largest. Search for `max(ks)` neighbours.",
@@ -301,9 +339,11 @@ EXERCISE = Exercise(
     simplify=(
         fewer_splits,
         fewer("ks"),
+        fewer_queries,
+        # Before the slow step, so that the numbers are short even if time runs out.
+        untied(rounder("points")),
         untied(fewer_points),
         untied(fewer("points", axis=-1, keep=lambda _: 2)),
-        untied(rounder("points")),
     ),
     hints=(
         "Take one split. Which points go into the index, which are the queries, and how many "

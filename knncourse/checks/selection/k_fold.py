@@ -11,6 +11,7 @@ from knncourse.judge.showing import show
 from knncourse.worker.harnesses.selection import with_each_seed
 
 Splits = list[tuple[list[int], list[int]]]
+THIRTY = {"n": 30, "folds": 3, "seed": 1}
 
 
 def verify(case: Case, value: Any) -> None:
@@ -38,6 +39,8 @@ def read(value: Any, n: int) -> Splits:
     def indices(part: Any, name: str) -> list[int]:
         if not isinstance(part, list | tuple | np.ndarray):
             raise Wrong(f"The {name} indices should be a list or an array, not {show(part)}.")
+        if any(isinstance(item, list | tuple | np.ndarray) for item in part):
+            raise Wrong(f"The {name} indices should be one flat list, not a list of lists.")
         return as_indices(part, (len(part),), n, f"The {name} indices").tolist()
 
     sequence = list | tuple | np.ndarray
@@ -121,13 +124,22 @@ def splits_that(test: Callable[[Splits, int, int], Any]) -> Callable[[Evidence],
 
 def on_thirty(test: Callable[[Splits], Any]) -> Callable[[Evidence], bool]:
     """Fits when the test holds for a call that is too large for coincidences."""
-    case = {"n": 30, "folds": 3, "seed": 1}
-    return lambda evidence: bool(test(read(evidence.run(case).value, 30)))
+    return lambda evidence: bool(test(read(evidence.run(THIRTY).value, 30)))
 
 
-def is_swapped(splits: Splits) -> bool:
-    require_folds([(validation, train) for train, validation in splits], 30, 3)
-    return True
+def is_right_once(repair: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
+    """Fits when the result of such a call needs only this repair to each of its items."""
+
+    def fits(evidence: Evidence) -> bool:
+        # If this raises, there is no fit.
+        verify(THIRTY, [repair(item) for item in evidence.run(THIRTY).value])
+        return not evidence.passes(THIRTY)
+
+    return fits
+
+
+def with_the_rest(fold: Any) -> tuple[np.ndarray, Any]:
+    return np.setdiff1d(np.arange(THIRTY["n"]), fold), fold
 
 
 def drops_remainder(splits: Splits, n: int, folds: int) -> bool:
@@ -177,10 +189,28 @@ EXERCISE = Exercise(
             lambda evidence: evidence.value.kind in ("generator", "zip", "map"),
         ),
         Mistake(
+            "folds in place of splits",
+            "These are good folds. Now make a pair from each: first all the other indices, to "
+            "train on, and then the fold itself.",
+            is_right_once(with_the_rest),
+        ),
+        Mistake(
+            "the training folds are not joined",
+            "The training set is still a list of folds. Join them into one array with "
+            "`np.concatenate`.",
+            is_right_once(lambda split: (np.concatenate(split[0]), split[1])),
+        ),
+        Mistake(
+            "masks in place of indices",
+            "These say True or False for every point. `np.flatnonzero(mask)` gives the indices "
+            "at which a mask is True.",
+            is_right_once(lambda split: [np.flatnonzero(mask) for mask in split]),
+        ),
+        Mistake(
             "training and validation are swapped",
             "In each pair the training indices come first. They are the larger part: every fold "
             "but one.",
-            on_thirty(is_swapped),
+            is_right_once(lambda split: split[::-1]),
         ),
         Mistake(
             "shuffled again for each fold",
