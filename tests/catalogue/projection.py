@@ -69,6 +69,15 @@ ANSWERS = [
     axes_wrong("the caller's data is modified", X + "x -= x.mean(axis=0)\n" + TOP),
     axes_wrong("narrow floats are not converted", "x = points - np.mean(points, axis=0)\n" + TOP),
     axes_wrong("lists are not accepted", "x = points - points.mean(axis=0)\n" + TOP),
+    axes_wrong("the signs are dropped", CENTRED + EIGH + "return np.abs(v.T[::-1][:r])"),
+    axes_wrong(
+        "one feature gives no matrix", X + "return np.linalg.eigh(np.cov(x.T))[1].T[::-1][:r]"
+    ),
+    # Whether `eig` itself turns complex depends on rounding, so this answer makes sure of it.
+    axes_wrong(
+        "the axes are complex numbers",
+        CENTRED + "w, v = np.linalg.eig(x.T @ x + 0j)\nreturn v.T[np.argsort(-w)[:r]]",
+    ),
     right("principal_axes", "singular vectors", CENTRED + SVD),
     right(
         "principal_axes",
@@ -80,6 +89,12 @@ ANSWERS = [
         "principal_axes",
         "eig, sorted",
         CENTRED + "w, v = np.linalg.eig(x.T @ x)\nreturn v.real.T[np.argsort(-w.real)[:r]]",
+    ),
+    wrong("sketch", "the whole leftover is kept", beside("rest")),
+    wrong(
+        "sketch",
+        "the axes are read as columns",
+        beside("np.linalg.norm(rest, axis=1)").replace("a.T", "a"),
     ),
     wrong("sketch", "the leftover is missing", PARTS + "return c"),
     wrong(
@@ -193,6 +208,24 @@ ANSWERS = [
     search_wrong(
         "the caller's data is modified",
         refining(end="if isinstance(bounds, np.ndarray): bounds.sort()\n" + UNZIP),
+    ),
+    search_wrong("the pairs are not split", refining(end="return best")),
+    search_wrong("the indices are floats", refining(end="return tuple(np.array(best).T)")),
+    search_wrong("the order of the bounds decides", refining().replace("sorted", "list")),
+    right(
+        "filter_and_refine",
+        "one heap of bounds and distances",
+        """
+        heap, best = sorted((float(b), True, i) for i, b in enumerate(bounds)), []
+        while len(best) < k:
+            value, is_bound, i = heapq.heappop(heap)
+            if is_bound:
+                heapq.heappush(heap, (distance_to(i), False, i))
+            else:
+                best.append((value, i))
+        return tuple(zip(*best))
+        """,
+        "import heapq",
     ),
     right("filter_and_refine", "goes on at equality", refining(FULL + "bounds[i] > best[-1][0]")),
     right(

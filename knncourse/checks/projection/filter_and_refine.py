@@ -130,6 +130,17 @@ def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:
     return distances[order], indices[order]
 
 
+def returns_pairs(evidence: Evidence) -> bool:
+    for case, reply in evidence.samples:
+        verify(case, tuple(zip(*reply.value, strict=True)))  # If this raises, there is no fit.
+    return evidence.kind == "wrong"
+
+
+def by_bounds_alone(bounds: Any, distances: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
+    first = np.argsort(bounds)[:k]
+    return np.asarray(distances)[first], first
+
+
 def repeats_a_tied_point(evidence: Evidence) -> bool:
     distances, indices = evidence.value
     is_repeated = len(set(indices)) < len(indices)
@@ -183,6 +194,21 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
+            "the pairs are not split",
+            "These are the right `(distance, index)` pairs. Return two arrays instead: all the "
+            "distances, and then all the indices.",
+            returns_pairs,
+        ),
+        Mistake(
+            "the indices are floats",
+            "These are the right points. An array has one type, so an array of `(distance, index)` "
+            "pairs turns the indices into floats. Give them an array of their own.",
+            lambda evidence: (
+                np.asarray(evidence.value[1]).dtype.kind == "f"
+                and is_right_once(lambda case, found, rows: (found, rows.astype(int)))(evidence)
+            ),
+        ),
+        Mistake(
             "indices and distances are swapped",
             "Return the distances first, and then the indices.",
             is_right_once(lambda case, first, second: (second, first)),
@@ -215,6 +241,12 @@ EXERCISE = Exercise(
             "A point with a small bound may really be far away. After the first k, go on for as "
             "long as the next bound is below the k-th best distance so far.",
             behaves_like(imitation(lambda bound, distance, held, k: len(held) == k)),
+        ),
+        Mistake(
+            "the order of the bounds decides",
+            "These are just the k points with the least bounds, in that order. A later point may "
+            "prove to be nearer, so sort what you hold by true distance before you cut it to k.",
+            behaves_like(by_bounds_alone),
         ),
         Mistake(
             "it stops before k are held",

@@ -156,6 +156,15 @@ def picks_features(evidence: Evidence) -> bool:
     return evidence.kind == "wrong" and are_the_same_lines(all_axes(evidence)[0], np.eye(4))
 
 
+def drops_signs(evidence: Evidence) -> bool:
+    got, due = all_axes(evidence)
+    return evidence.kind == "wrong" and np.allclose(got, np.abs(due))
+
+
+def is_given_a_bare_number(evidence: Evidence) -> bool:
+    return np.shape(evidence.case["points"])[1] == 1 and "0-dimensional" in evidence.reply.detail
+
+
 def needs_wider_floats(evidence: Evidence) -> bool:
     points = evidence.case["points"]
     widened = evidence.case | {"points": points.astype(float)}
@@ -192,6 +201,24 @@ EXERCISE = Exercise(
             "The same numbers give the right answer as ordinary floats. `np.linalg` cannot work "
             "in `float16`, so begin with `np.asarray(points, dtype=float)`.",
             needs_wider_floats,
+        ),
+        Mistake(
+            "the axes are complex numbers",
+            "`np.linalg.eig` is for any matrix, and may answer in complex numbers. A scatter "
+            "matrix is symmetric, so use `np.linalg.eigh`, whose answers are real.",
+            lambda evidence: np.iscomplexobj(evidence.value),
+        ),
+        Mistake(
+            "one feature gives no matrix",
+            "For a single feature `np.cov` returns a bare number, where `np.linalg` needs shape "
+            "(1, 1). Wrap it in `np.atleast_2d`, or use `centred.T @ centred`.",
+            is_given_a_bare_number,
+        ),
+        Mistake(
+            "the signs are dropped",
+            "A whole axis may be negated, but (0.6, -0.8) and (0.6, 0.8) are different lines. The "
+            "example uses `np.abs` only to print alike on every computer: leave it out.",
+            drops_signs,
         ),
         Mistake(
             "the axes are in columns",

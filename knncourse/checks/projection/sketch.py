@@ -69,9 +69,15 @@ def is_nan_only_near_zero(evidence: Evidence) -> bool:
 
 
 def wants_axes_in_columns(evidence: Evidence) -> bool:
-    probe = {"points": np.array([[1.0, 2, 3], [4, 5, 7]]), "axes": np.array([[0.6, 0.8, 0]])}
-    got = np.asarray(evidence.run(probe | {"axes": probe["axes"].T}).value)
-    return not evidence.passes(probe) and np.allclose(got[:, 0], right(**probe)[:, 0])
+    # With as many axes as features, every product has a shape that fits.
+    points, axes = np.array([[1.0, 2], [4, 7], [3, -5]]), np.array([[0.6, 0.8], [-0.8, 0.6]])
+    got = np.asarray(evidence.run({"points": points, "axes": axes}).value)
+    return np.allclose(got[:, :2], points @ axes)
+
+
+def with_whole_leftovers(points: ArrayLike, axes: ArrayLike) -> np.ndarray:
+    coordinates = right(points, axes)[:, :-1]
+    return np.hstack([coordinates, points - coordinates @ np.asarray(axes)])
 
 
 EXERCISE = Exercise(
@@ -90,6 +96,12 @@ EXERCISE = Exercise(
             "The coordinates are right. Add one more column, the length of each point's leftover: "
             "`np.column_stack([coordinates, lengths])`.",
             behaves_like(lambda points, axes: right(points, axes)[:, :-1]),
+        ),
+        Mistake(
+            "the whole leftover is kept",
+            "After the coordinates come all d numbers of the leftover. Keep only its length: "
+            "`np.linalg.norm(leftovers, axis=1)`.",
+            behaves_like(with_whole_leftovers),
         ),
         Mistake(
             "the leftover comes first",
