@@ -123,7 +123,7 @@ def choose_k(ks: Sequence[int], errors: ArrayLike) -> int:
     5
     """
     ### BEGIN SOLUTION
-    means = np.mean(errors, axis=1)
+    means = np.asarray(errors).mean(axis=1)
     # Means that are equal on paper can differ in their last digit: in floats,
     # 0.1 + 0.2 is not 0.3 + 0.0.
     is_lowest = np.isclose(means, means.min())
