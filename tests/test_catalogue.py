@@ -8,6 +8,8 @@ from knncourse.feedback.text import message
 from knncourse.judge.judging import Judge
 from tests.catalogue import answers, write_solved
 
+FIRST_OF_ITS_KIND = {(answer.exercise, answer.mistake): answer for answer in reversed(answers())}
+
 
 @pytest.mark.parametrize("answer", answers(), ids=str)
 def test_answer(answer, tmp_path):
@@ -18,7 +20,8 @@ def test_answer(answer, tmp_path):
     else:
         assert result.score < exercise.points
         assert result.failure.mistake == answer.mistake, message(result)
-        assert "Likely mistake" in result_html(result)
+        if answer is FIRST_OF_ITS_KIND[answer.exercise, answer.mistake]:  # Drawing is slow.
+            assert "Likely mistake" in result_html(result)
 
 
 @pytest.mark.parametrize("exercise", curriculum.exercises(), ids=lambda exercise: exercise.name)

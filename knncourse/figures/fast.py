@@ -19,13 +19,12 @@ from knncourse.figures.style import (
     ORANGE,
     PALE,
     RED,
+    ball_outline,
     canvas,
     mark_query,
     plane,
 )
 
-_ANGLES = np.linspace(0, 2 * np.pi, 241)
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _OPENED: dict[str, Any] = {"facecolor": ORANGE + "55", "edgecolor": INK, "linewidth": 1.3}
 _SKIPPED: dict[str, Any] = {"facecolor": PALE + "66", "edgecolor": GREY, "linewidth": 0.6}
 
@@ -47,7 +46,7 @@ def leaves_opened(
         opened, measured = opened + is_open, measured + is_open * (stop - start)
         axes.add_patch(Rectangle(low, *(high - low), **(_OPENED if is_open else _SKIPPED)))
         axes.scatter(*points[start:stop].T, s=7, color=INK if is_open else GREY, linewidths=0)
-    ball = query + radius * _DIRECTIONS / norms(_DIRECTIONS, p)[:, None]
+    ball = ball_outline(query, radius, p).T
     axes.plot(*ball.T, color=BLUE, label=f"the {k} nearest")
     mark_query(axes, query)
     plane(axes)

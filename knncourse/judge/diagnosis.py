@@ -64,6 +64,18 @@ def behaves_like(*imitations: Callable[..., Any]) -> Callable[[Evidence], bool]:
     return fits
 
 
+def is_right_once(repair: Callable[[Case, Any], Any]) -> Callable[[Evidence], bool]:
+    """Fits a function whose answer to every sample is right after `repair(case, answer)`."""
+
+    def fits(evidence: Evidence) -> bool:
+        for case, reply in evidence.samples:
+            # If this raises, there is no fit.
+            evidence.trial.exercise.verify(case, repair(case, reply.value))
+        return evidence.kind == "wrong"
+
+    return fits
+
+
 def same(got: Any, imitated: Any) -> bool:
     """Equal but for rounding. An imitation gives several results as a tuple."""
     if isinstance(imitated, tuple):

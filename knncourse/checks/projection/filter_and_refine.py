@@ -10,7 +10,17 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, examples, grid
 from knncourse.checks.neighbours import require_neighbours_of_one
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import (
+    Budget,
+    Case,
+    Evidence,
+    Exercise,
+    Mistake,
+    Part,
+    Wrong,
+    behaves_like,
+    diagnosis,
+)
 from knncourse.judge.shrinking import fewer, rounder, smaller
 from knncourse.worker.harnesses.projection import with_counted_distances
 
@@ -116,13 +126,7 @@ def returns_bounds(evidence: Evidence) -> bool:
 
 
 def is_right_once(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence], bool]:
-    def fits(evidence: Evidence) -> bool:
-        for case, reply in evidence.samples:
-            # If this raises, there is no fit.
-            verify(case, repair(case, *map(np.asarray, reply.value)))
-        return evidence.kind == "wrong"
-
-    return fits
+    return diagnosis.is_right_once(lambda case, answer: repair(case, *map(np.asarray, answer)))
 
 
 def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.checks.projection.directions import random_axes
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, diagnosis
 from knncourse.judge.showing import show
 from knncourse.judge.shrinking import fewer, rounder, smaller
 
@@ -119,12 +119,7 @@ def finds(
 
 
 def is_right_once(repair: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
-    def fits(evidence: Evidence) -> bool:
-        for case, reply in evidence.samples:
-            verify(case, repair(np.asarray(reply.value)))  # If this raises, there is no fit.
-        return evidence.kind == "wrong"
-
-    return fits
+    return diagnosis.is_right_once(lambda _, axes: repair(np.asarray(axes)))
 
 
 def all_axes(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:

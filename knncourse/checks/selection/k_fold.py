@@ -127,7 +127,7 @@ def on_thirty(test: Callable[[Splits], Any]) -> Callable[[Evidence], bool]:
     return lambda evidence: bool(test(read(evidence.run(THIRTY).value, 30)))
 
 
-def is_right_once(repair: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
+def each_fold_needs(repair: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
     """Fits when the result of such a call needs only this repair to each of its items."""
 
     def fits(evidence: Evidence) -> bool:
@@ -192,25 +192,25 @@ EXERCISE = Exercise(
             "folds in place of splits",
             "These are good folds. Now make a pair from each: first all the other indices, to "
             "train on, and then the fold itself.",
-            is_right_once(with_the_rest),
+            each_fold_needs(with_the_rest),
         ),
         Mistake(
             "the training folds are not joined",
             "The training set is still a list of folds. Join them into one array with "
             "`np.concatenate`.",
-            is_right_once(lambda split: (np.concatenate(split[0]), split[1])),
+            each_fold_needs(lambda split: (np.concatenate(split[0]), split[1])),
         ),
         Mistake(
             "masks in place of indices",
             "These say True or False for every point. `np.flatnonzero(mask)` gives the indices "
             "at which a mask is True.",
-            is_right_once(lambda split: [np.flatnonzero(mask) for mask in split]),
+            each_fold_needs(lambda split: [np.flatnonzero(mask) for mask in split]),
         ),
         Mistake(
             "training and validation are swapped",
             "In each pair the training indices come first. They are the larger part: every fold "
             "but one.",
-            is_right_once(lambda split: split[::-1]),
+            each_fold_needs(lambda split: split[::-1]),
         ),
         Mistake(
             "shuffled again for each fold",
