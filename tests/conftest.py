@@ -1,26 +1,45 @@
-import subprocess
+import multiprocessing
+import os
+import runpy
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from knncourse.workspace import Workspace
 from tests.catalogue import write_solved, write_stubs
 
+# The tests already fill every core, and idle BLAS threads spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-def run_module(module, *arguments, cwd, expect=0, **options):
-    """Run a command as a user would, and return all that it printed."""
-    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
-    run = subprocess.run(
-        command,
-        cwd=cwd,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-        **options,
-    )
-    assert run.returncode == expect, run.stdout
-    return run.stdout
+# Importing nbgrader takes seconds, so commands are forked from a process that has done it once.
+if sys.platform == "linux":
+    _processes = multiprocessing.get_context("forkserver")
+    _processes.set_forkserver_preload(["nbgrader.apps", "jupytext", "nbclient", "tests.conftest"])
+else:
+    _processes = multiprocessing.get_context("spawn")
+
+
+def run_module(module, *arguments, cwd, expect=0):
+    """Run `python -m MODULE ARGUMENTS` in a process of its own, and return all that it printed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "log")
+        process = _processes.Process(target=_run, args=([module, *map(str, arguments)], cwd, log))
+        process.start()
+        process.join()
+        printed = log.read_text("utf-8", errors="replace")
+    assert process.exitcode == expect, printed
+    return printed
+
+
+def _run(command, cwd, log):
+    os.chdir(cwd)
+    with log.open("wb") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+    sys.argv = command
+    runpy.run_module(command[0], run_name="__main__", alter_sys=True)
 
 
 def knncourse(*arguments, **options):

@@ -1,8 +1,5 @@
 """The notebooks, run as a student and nbval run them."""
 
-import subprocess
-import sys
-
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -12,6 +9,7 @@ from knncourse.build.notebooks import student_notebook
 from knncourse.cells import graded_cells
 from knncourse.reference import SOLUTIONS
 from tests.catalogue import write_stubs
+from tests.conftest import run_module
 
 pytestmark = pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
 
@@ -33,9 +31,7 @@ def test_run_all_on_an_untouched_lesson(lesson, tmp_path):
 
 def test_finished_lesson_gives_its_stored_outputs(lesson):
     file = SOLUTIONS / "notebooks" / f"{lesson.name}.ipynb"
-    command = [sys.executable, "-m", "pytest", "--nbval", "-p", "no:cacheprovider", file]
-    run = subprocess.run(command, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout
+    run_module("pytest", "--nbval", "-p", "no:cacheprovider", file, cwd=SOLUTIONS.parent)
 
     stored = nbformat.read(file, as_version=4)
     assert "knn-notice" not in str(outputs(stored))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_array, as_tuple, require_close
+from knncourse.checks.answers import as_array, as_floats, as_tuple, require_close
 from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
@@ -30,6 +30,7 @@ def inserted(
 def verify(case: Case, value: Any) -> None:
     due = inserted(**case)
     distances, indices = as_tuple(value, "distances", "indices", due=due)
+    distances = as_floats(distances, due[0].shape, "`distances`", due)
     require_close(np.nan_to_num(distances), np.nan_to_num(due[0]), 0, "`distances`", due)
     known = [*zip(case["distances"], case["indices"], strict=True)]
     known.append((case["distance"], case["index"]))
