@@ -15,7 +15,6 @@ from knncourse.classroom.releasing import make_course
 from knncourse.classroom.standing import Status
 from knncourse.classroom.weighing import reweigh
 from knncourse.errors import CourseError
-from knncourse.judge.judging import PUBLIC_SEED
 from knncourse.judge.trial import Trial
 from tests.catalogue import right, write_stubs, wrong
 from tests.classroom.conftest import (
@@ -93,10 +92,10 @@ def test_due_dates_and_extensions(course):
 
 def test_a_mark_that_the_seed_decides_is_flagged(course):
     exercise = LESSON.exercises[1]
-    seen = [case["a"][0] for case in Trial(exercise, None, PUBLIC_SEED).cases(exercise.gate)]
+    seen = [case["a"][0] for case in Trial(exercise, None, course.seed).cases(exercise.gate)]
     body = f"return 0 if a[0] == {float(seen[0])!r} else np.abs(np.asarray(a, float) - b).sum()"
-    hand_in(course, "lucky", wrong("manhattan", "", body))
-    (flag,) = grade(course)["lucky"].flags
+    hand_in(course, "unlucky", wrong("manhattan", "", body))
+    (flag,) = grade(course)["unlucky"].flags
     assert "The seed decides `manhattan`" in flag
     assert "manhattan(np.array(" in flag
 

@@ -69,11 +69,12 @@ def _judge(
         exercise for exercise in submission.lesson.exercises if exercise.name in points
     ):
         result = secret.check(exercise)
-        if result.started and (at_home := public.score(exercise)) != result.score:
-            failure = (result if result.score < at_home else public.check(exercise)).failure
+        # Only lost marks get a second opinion: one for every pass would double the time.
+        at_home = public.score(exercise) if result.failure and result.started else result.score
+        if result.failure and at_home != result.score:
             flags.append(
                 f"The seed decides `{exercise.name}`: {result.score:g} on the class's data, "
-                f"{at_home} on the data that students see. It fails on `{failure and failure.call}`"
+                f"{at_home:g} on the data that students see. It fails on `{result.failure.call}`"
             )
         results[exercise.name] = result.worth(points[exercise.name])
     return results
