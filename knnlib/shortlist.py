@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-PAIRS_PER_BLOCK = 1_000_000
+PAIRS_PER_BLOCK = 2_000_000
 # An estimate needs few digits, and 32-bit floats multiply faster than 64-bit.
 ROUGH = np.finfo(np.float32)
 
@@ -26,13 +26,17 @@ def shortlists(
     for start in range(0, len(queries), size):
         q, q_squared = _rough(queries[start : start + size], centre)
         with np.errstate(all="ignore"):
-            squares = q_squared[:, None] + x_squared
-            estimate = squares - (2 * q) @ x.T
-            slack = _worst_rounding(squares, dimension=points.shape[1])
-            # At least k points are certainly within this squared distance.
-            reach = np.partition(estimate + slack, k - 1, axis=1)[:, [k - 1]]
+            q_slack = _worst_rounding(q_squared, points.shape[1])[:, None]
+            x_slack = _worst_rounding(x_squared, points.shape[1])
+            # A query's own |q|^2 and slack are the same for every point, so
+            # they are left out of the table, which is slow to pass over.
+            table = (-2 * q) @ x.T
+            table += x_squared + x_slack  # The most that each could be.
+            # At least k points are certainly within this reach.
+            reach = np.partition(table, k - 1, axis=1)[:, [k - 1]]
+            table -= 2 * x_slack  # The least that each could be.
             # Overflow gives NaN, which compares as False: not ruled out.
-            ruled_out = estimate - slack > reach
+            ruled_out = table > reach + 2 * q_slack
         yield from map(np.flatnonzero, ~ruled_out)
 
 
@@ -48,6 +52,9 @@ def _rough(
 
 def _worst_rounding(squares: np.ndarray, dimension: int) -> np.ndarray:
     """Return a bound on the estimate's error, given squares = |q|^2 + |x|^2.
+
+    It is a sum of a share for |q|^2 and a share for |x|^2, so either may be
+    given alone.
 
     One operation is off by at most eps / 2 of its result, so a sum of d
     products is off by at most d * eps / 2 of the sum of their sizes. In units
