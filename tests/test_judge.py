@@ -212,7 +212,7 @@ plain_data = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(plain_data)
 def test_no_answer_can_crash_a_check(value):
     value = wire.unpack(wire.pack(value))

@@ -30,4 +30,4 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install uv
-      - run: uv run pytest -n auto
+      - run: uv run pytest -n auto --dist worksteal

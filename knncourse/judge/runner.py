@@ -16,7 +16,8 @@ from knncourse.judge.watchdog import Watchdog
 from knncourse.worker import wire
 from knncourse.worker.importing import Loans
 
-IMPORT_SECONDS = 5
+# Generous, because a confined worker cannot save bytecode, and may have to compile all of numba.
+IMPORT_SECONDS, LIBRARY_IMPORT_SECONDS = 10, 40
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -103,6 +104,7 @@ class _Worker:
     def load(self, target: Target) -> Reply:
         exercise = target.exercise
         harness = exercise.harness if exercise else None
+        seconds = LIBRARY_IMPORT_SECONDS if exercise and exercise.libraries else IMPORT_SECONDS
         request = {
             "folder": str(target.folder),
             "scratch": self.scratch,
@@ -112,7 +114,7 @@ class _Worker:
             "loans": dict(target.loans),
             "libraries": exercise.libraries if exercise else (),
             "confined": target.confined,
-            "seconds": IMPORT_SECONDS,
+            "seconds": seconds,
         }
         try:
             with self.watchdog.allowing(60):
@@ -122,7 +124,7 @@ class _Worker:
             raise WorkerError("the process that runs exercises did not start") from error
         if greeting != "ready":
             raise WorkerError(f"the process that runs exercises did not start: {greeting}")
-        return self.exchange(None, IMPORT_SECONDS, names=[])
+        return self.exchange(None, seconds, names=[])
 
     def call(self, case: Case, seconds: float, budgets: Mapping[str, int]) -> Reply:
         arguments = wire.pack(list(case.values()))
