@@ -13,10 +13,9 @@ DIFFERENCE = "np.asarray(a, float) - np.asarray(b, float)"
 class Lab:
     def __init__(self, page):
         self.page = page
-        self.notebook, self.editor = (
-            page.locator(".jp-NotebookPanel"),
-            page.locator(".jp-FileEditor"),
-        )
+        self.notebook = page.locator(".jp-NotebookPanel")
+        self.editor = page.locator(".jp-FileEditor")
+        self.unsaved_module = page.locator(".lm-TabBar-tab.jp-mod-dirty", has_text=".py")
 
     def scroll_to(self, pane, scroller, target):
         """Both panes draw only what is in view."""
@@ -45,10 +44,11 @@ class Lab:
         for key in ("End", "Shift+Home"):
             self.page.keyboard.press(key)
         self.page.keyboard.insert_text(code)
-        with self.page.expect_response(
-            lambda response: response.request.method == "PUT" and "distances.py" in response.url
-        ):
-            self.page.keyboard.press("Control+s")
+        expect(self.unsaved_module).to_be_visible()
+
+    def save(self):
+        self.page.keyboard.press("Control+s")
+        expect(self.unsaved_module).to_be_hidden()
 
 
 @needs_chromium
@@ -66,6 +66,7 @@ def test_first_minutes(tmp_path):
         lab.run("begin(")
         expect(lab.run('check("euclidean")')).to_contain_text("not started")
         lab.replace_line("Exercise euclidean", "return np.sum(np.subtract(a, b) ** 2) ** 1/2")
+        lab.save()
         cell = lab.run('check("euclidean")')
         expect(cell).to_contain_text("Likely mistake: division in place of a root")
         expect(cell.get_by_alt_text("The point b is")).to_be_visible()
@@ -73,6 +74,7 @@ def test_first_minutes(tmp_path):
             cell.evaluate("element => element.scrollIntoView({block: 'center'})")
             page.wait_for_timeout(500)
             page.screenshot(path=screenshot)
+        # From here on the student forgets to save, and running a cell does it for them.
         lab.replace_line("** 1/2", f"return np.linalg.norm({DIFFERENCE})")
         expect(lab.run('check("euclidean")')).to_contain_text("euclidean: passed")
 

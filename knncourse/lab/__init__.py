@@ -10,7 +10,9 @@ from knncourse.judge.judging import Judge
 from knncourse.judge.model import Lesson
 from knncourse.workspace import Workspace
 
-# Hides the instructor's tabs and saves files as they are typed, for this server alone.
+# For this server alone: hides the instructor's tabs, and makes the keys that run a cell save an
+# edited module first. A frequent autosave will not do. JupyterLab lets two saves of a file overlap,
+# and then reports that the file has changed on disk.
 _CONFIG = Path(__file__).parent / "config"
 
 
