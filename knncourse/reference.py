@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import warnings
 from collections.abc import Collection
 from pathlib import Path
 
@@ -57,15 +58,22 @@ def unmarked(file: str) -> str:
     return _MARKER.sub("", read(file))
 
 
+def statements_in(source: str | bytes) -> list[ast.stmt]:
+    """The top level of anyone's module. Empty if it will not parse."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
 def function_source(source: str, name: str) -> str:
     return "".join(io.StringIO(source).readlines()[function_lines(source, name)])
 
 
 def function_lines(source: str, name: str) -> slice:
     """Where a top-level function is, decorators included. Raises LookupError if nowhere."""
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError:
+    if not (statements := statements_in(source)):
         return _lines_by_layout(source, name)
     for node in reversed(statements):
         if isinstance(node, ast.FunctionDef) and node.name == name:

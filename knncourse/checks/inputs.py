@@ -1,19 +1,19 @@
 """Random inputs that several checks share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Case
+from knncourse.judge import Case, Maker
 
 # A squared distance mistaken for a plain one shows only well below 1 or well above it.
 SCALES = (1.0, 1e-3, 1e3)
 NARROW_INTEGERS = (np.uint8, np.int8, np.int16, np.int32)
 
 
-def examples(*cases: Case) -> Callable[[Generator], Iterable[Case]]:
+def examples(*cases: Case) -> Maker:
     """The same cases whatever the seed."""
     return lambda rng: cases
 

@@ -1,7 +1,6 @@
 """Whether a module is the course's stub, or its solution, whatever the comments and layout."""
 
 import ast
-import warnings
 from functools import cache
 
 from knncourse import reference
@@ -23,17 +22,16 @@ def stub(file: str) -> bytes:
 
 
 def _exercises_in(module: bytes, lesson: Lesson) -> list[str]:
+    statements = reference.statements_in(module)
+    functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
     try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(module).body
-        functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
         return [
             ast.dump(statement)
             for exercise in lesson.exercises
             for statement in functions[exercise.name].body
             if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
         ]
-    except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError):
+    except (LookupError, RecursionError, ValueError):
         return []
 
 

@@ -4,7 +4,7 @@ Nothing in this package imports student code.
 """
 
 from knncourse.judge.diagnosis import Evidence, behaves_like
-from knncourse.judge.model import Budget, Case, Exercise, Lesson, Mistake, Part, Wrong
+from knncourse.judge.model import Budget, Case, Exercise, Lesson, Maker, Mistake, Part, Wrong
 
 __all__ = [
     "Budget",
@@ -12,6 +12,7 @@ __all__ = [
     "Evidence",
     "Exercise",
     "Lesson",
+    "Maker",
     "Mistake",
     "Part",
     "Wrong",

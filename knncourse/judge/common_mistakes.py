@@ -71,6 +71,20 @@ COMMON_MISTAKES = (
         lambda evidence: evidence.reply.error == "RecursionError",
     ),
     Mistake(
+        "^ in place of **",
+        "In Python a power is written `x ** 2`. `^` is an operation on the bits of whole numbers.",
+        lambda evidence: any(sign in evidence.reply.detail for sign in ("bitwise_xor", "for ^")),
+    ),
+    Mistake(
+        "a list's method is called on an array",
+        "An array has no `count`, `index`, `append`, `pop` or `remove`. `list(x)` makes a new "
+        "list from either a list or an array.",
+        lambda evidence: any(
+            f"'numpy.ndarray' object has no attribute '{method}'" in evidence.reply.detail
+            for method in ("count", "index", "append", "pop", "remove")
+        ),
+    ),
+    Mistake(
         "small integers wrap around",
         "The same numbers give the right answer as floats. In a narrow integer type, arithmetic "
         "wraps: as `uint8`, 0 - 20 is 236. Convert before any arithmetic, with "

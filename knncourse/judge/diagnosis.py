@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.judge.model import Case, Mistake
+from knncourse.judge.model import Case, Maker, Mistake
 from knncourse.judge.runner import Reply
 from knncourse.judge.trial import SLOW_PROBLEMS, Fault, Trial
 
@@ -51,13 +51,23 @@ class Evidence:
         return None
 
 
-def behaves_like(*imitations: Callable[..., Any]) -> Callable[[Evidence], bool]:
-    """Fits a function that answers every sample as one of these wrong implementations does."""
+def behaves_like(
+    *imitations: Callable[..., Any], on: Maker | None = None
+) -> Callable[[Evidence], bool]:
+    """Fits a function that answers every sample as one of these wrong implementations does.
+
+    `on` makes cases to try in place of the samples, where those are too few to tell.
+    """
+
+    def tried(evidence: Evidence) -> Iterable[tuple[Case, Reply]]:
+        if on:
+            return ((case, evidence.run(case)) for case in on(np.random.default_rng(0)))
+        return evidence.samples
 
     def fits(evidence: Evidence) -> bool:
         return evidence.kind == "wrong" and any(
             same(evidence.value, imitation(**evidence.case))
-            and all(same(reply.value, imitation(**case)) for case, reply in evidence.samples)
+            and all(same(reply.value, imitation(**case)) for case, reply in tried(evidence))
             for imitation in imitations
         )
 

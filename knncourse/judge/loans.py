@@ -1,7 +1,6 @@
 """Works out which earlier exercises some code relies on, and lends the course's versions."""
 
 import ast
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
@@ -51,15 +50,11 @@ def _course_mentions() -> Mentions:
 @lru_cache(maxsize=64)
 def _definitions_in(source: bytes) -> list[tuple[str, set[str]]]:
     """Cached, because the given modules are the same in every submission."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return list(_definitions(ast.parse(source)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    return list(_definitions(reference.statements_in(source)))
 
 
-def _definitions(module: ast.Module) -> Iterator[tuple[str, set[str]]]:
-    for statement in module.body:
+def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, set[str]]]:
+    for statement in statements:
         used: set[str] = set()
         bound: set[str] = set()
         attributes = set()

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 Case = dict[str, Any]
 """The arguments of one call, by name and in order, as plain data."""
 
+Maker = Callable[["Generator"], Iterable[Case]]
+"""Makes cases from random numbers."""
+
 Step = Callable[[Case], Iterable[Case]]
 """Proposes simpler cases, each of them still a valid input."""
 
@@ -44,7 +47,7 @@ class Part:
 
     claim: str
     points: int
-    cases: Callable[[Generator], Iterable[Case]]
+    cases: Maker
     """Small cases first, so that a call which never ends is reported on a small one."""
     _: KW_ONLY
     gate: bool = False

@@ -84,17 +84,10 @@ _WRONG: dict[str, tuple[str, list[Formula]]] = {
     ),
 }
 
-_CARET = Mistake(
-    "^ in place of **",
-    "In Python a power is written `x ** 2`. `^` is an operation on the bits of whole numbers.",
-    lambda evidence: any(sign in evidence.reply.detail for sign in ("bitwise_xor", "for ^")),
-)
-
 
 def formula_mistakes(apply: Callable[[Formula], Callable[..., Any]]) -> tuple[Mistake, ...]:
     """`apply` turns a formula into a function with the exercise's own arguments."""
-    imitated = (
+    return tuple(
         Mistake(name, advice, behaves_like(*map(apply, formulas)))
         for name, (advice, formulas) in _WRONG.items()
     )
-    return (*imitated, _CARET)

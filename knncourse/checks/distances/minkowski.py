@@ -1,13 +1,13 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.distances import two_points
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge import Case, Exercise, Maker, Mistake, Part, behaves_like
 
-Cases = Callable[[Generator], Iterable[Case]]
+Cases = Maker
 
 
 def with_p(pairs: Cases, *ps: float) -> Cases:

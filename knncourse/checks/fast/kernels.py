@@ -1,12 +1,12 @@
 """What the checks of all four kernels share."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Budget, Case, Mistake, Part, behaves_like
+from knncourse.judge import Budget, Case, Maker, Mistake, Part, behaves_like
 
 LIBRARIES = ("numba", "threadpoolctl")
 Reduce = Callable[[np.ndarray, float], Any]
@@ -17,7 +17,7 @@ def reduced(gaps: np.ndarray, p: float) -> Any:
     return np.abs(gaps).max(axis=0) if p == np.inf else (np.abs(gaps) ** p).sum(axis=0)
 
 
-def compiled_parts(cases: Callable[[Generator], Iterable[Case]]) -> tuple[Part, Part]:
+def compiled_parts(cases: Maker) -> tuple[Part, Part]:
     def compiled(rng: Generator) -> Iterator[Case]:
         return (case | {"compiled": True} for case in cases(rng))
 

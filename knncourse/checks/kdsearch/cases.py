@@ -14,10 +14,9 @@ from numpy.random import Generator
 from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud, grid
 from knncourse.checks.kdsearch import traps
+from knncourse.checks.kdsearch.traps import in_disguise
 from knncourse.checks.trees import lineage, plant, way_down
-from knncourse.judge import Budget, Case
-
-NODE_BUDGET = Budget("nodes", lambda case: 300, "visits to different nodes")
+from knncourse.judge import Budget, Case, Part
 
 Pose = Callable[[Case, int, float], Case]
 """Given a tree with a target, k and p: the further arguments that ask for the k nearest."""
@@ -33,6 +32,17 @@ class Cases:
         """A whole case, from a tree with a target. Without a p, the default is put to the test."""
         case = search | self.pose(search, min(k, len(search["points"])), p or 2)
         return case if p is None else case | {"p": p}
+
+    def shared_parts(self) -> tuple[Part, ...]:
+        nodes = Budget("nodes", lambda case: 300, "visits to different nodes")
+        return (
+            Part("nodes with a missing child", 1, in_disguise(self.missing_children)),
+            Part("ties and points on a plane", 1, in_disguise(self.ties)),
+            Part("other dimensions", 1, in_disguise(self.other_dimensions)),
+            Part("other values of p", 1, in_disguise(self.other_p)),
+            Part("targets of any type, left unchanged", 1, self.typed_targets, unchanged=True),
+            Part("most nodes are skipped", 3, in_disguise(self.large_tree), budgets=(nodes,)),
+        )
 
     def on_the_way_down(self, rng: Generator) -> Iterator[Case]:
         yield traps.disguised(rng, self.ask(traps.SECOND_AXIS))

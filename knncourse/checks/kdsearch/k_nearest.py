@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from knncourse.checks.inputs import cloud, examples
 from knncourse.checks.kdsearch import traps
-from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
+from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
 from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
@@ -101,12 +101,7 @@ EXERCISE = Exercise(
         Part("neighbours on the way down", 2, CASES.on_the_way_down, gate=True),
         Part("neighbours across a plane, at several scales", 2, CASES.across_planes),
         Part("k up to the number of points", 2, in_disguise(large_k)),
-        Part("nodes with a missing child", 1, in_disguise(CASES.missing_children)),
-        Part("ties and points on a plane", 1, in_disguise(CASES.ties)),
-        Part("other dimensions", 1, in_disguise(CASES.other_dimensions)),
-        Part("other values of p", 1, in_disguise(CASES.other_p)),
-        Part("targets of any type, left unchanged", 1, CASES.typed_targets, unchanged=True),
-        Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
+        *CASES.shared_parts(),
     ),
     mistakes=(
         mistake(

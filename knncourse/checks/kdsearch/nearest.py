@@ -3,11 +3,11 @@ from typing import Any
 from knncourse.checks.answers import as_floats, as_indices, as_tuple
 from knncourse.checks.arithmetic import distance_tolerance
 from knncourse.checks.inputs import examples
-from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
+from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes
 from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
-from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
+from knncourse.checks.kdsearch.traps import in_handier_units
 from knncourse.checks.trees import (
     BOOK_POINTS,
     DOCSTRING_POINTS,
@@ -49,12 +49,7 @@ EXERCISE = Exercise(
         Part("the worked examples", 1, examples(*EXAMPLES)),
         Part("a neighbour on the way down", 2, CASES.on_the_way_down, gate=True),
         Part("a neighbour across a plane, at several scales", 2, CASES.across_planes),
-        Part("nodes with a missing child", 1, in_disguise(CASES.missing_children)),
-        Part("ties and points on a plane", 1, in_disguise(CASES.ties)),
-        Part("other dimensions", 1, in_disguise(CASES.other_dimensions)),
-        Part("other values of p", 1, in_disguise(CASES.other_p)),
-        Part("targets of any type, left unchanged", 1, CASES.typed_targets, unchanged=True),
-        Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
+        *CASES.shared_parts(),
     ),
     mistakes=(*distance_mistakes(CASES), *search_mistakes(CASES, "the best distance so far")),
     simplify=(fewer_nodes(), in_handier_units, rounder_apart("points", "target")),

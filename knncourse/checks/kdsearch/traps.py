@@ -3,13 +3,13 @@
 The parts use them so that no seed lets a known mistake through. A diagnosis uses them as probes.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Case
+from knncourse.judge import Case, Maker
 from knncourse.worker.harnesses.trees import depth
 
 
@@ -71,8 +71,8 @@ def disguised(rng: Generator, case: Case) -> Case:
 
 
 def in_disguise(
-    make: Callable[[Generator], Iterable[Case]],
-) -> Callable[[Generator], Iterable[Case]]:
+    make: Maker,
+) -> Maker:
     """Cases that have the same shape on every seed, and so catch the same mistakes.
 
     A wrong search fails only now and then, so fresh shapes would give it a score by luck.

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import cloud, examples, grid
 from knncourse.checks.kdsearch import traps
-from knncourse.checks.kdsearch.cases import NODE_BUDGET, Cases
+from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
@@ -118,12 +118,7 @@ EXERCISE = Exercise(
         Part("points across a plane, at several scales", 2, CASES.across_planes),
         Part("a ball that holds everything, or nothing", 1, in_disguise(all_or_none)),
         Part("points on the boundary", 1, in_disguise(on_the_boundary)),
-        Part("nodes with a missing child", 1, in_disguise(CASES.missing_children)),
-        Part("ties and points on a plane", 1, in_disguise(CASES.ties)),
-        Part("other dimensions", 1, in_disguise(CASES.other_dimensions)),
-        Part("other values of p", 1, in_disguise(CASES.other_p)),
-        Part("targets of any type, left unchanged", 1, CASES.typed_targets, unchanged=True),
-        Part("most nodes are skipped", 3, in_disguise(CASES.large_tree), budgets=(NODE_BUDGET,)),
+        *CASES.shared_parts(),
     ),
     mistakes=(
         mistake(

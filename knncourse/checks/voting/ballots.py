@@ -182,15 +182,6 @@ def voting_mistakes(ballots: Ballots, argument: str) -> tuple[Mistake, ...]:
             averages,
         ),
         Mistake(
-            "a list's method is called on an array",
-            "The labels may come as an array, which has no `count` or `index`. `list(labels)` "
-            "makes a list of either.",
-            lambda evidence: any(
-                f"'numpy.ndarray' object has no attribute '{method}'" in evidence.reply.detail
-                for method in ("count", "index")
-            ),
-        ),
-        Mistake(
             "words are cut short",
             "An array of strings has a fixed width, and silently cuts anything longer. Collect "
             "the winners in a list, and call `np.array` on it at the end.",

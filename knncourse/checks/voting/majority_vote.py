@@ -16,7 +16,6 @@ from knncourse.checks.voting.ballots import (
     winner,
 )
 from knncourse.checks.voting.labels import in_every_kind
-from knncourse.checks.voting.probing import acts_like
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.shrinking import fewer
 
@@ -128,7 +127,7 @@ EXERCISE = Exercise(
             "the weights are ignored",
             "Every neighbour has counted once. When there are weights, a label's total is the sum "
             "of its neighbours' weights. `vote_shares` takes them as its third argument.",
-            acts_like(weighted, without_weights),
+            behaves_like(without_weights, on=weighted),
         ),
         Mistake(
             "a position in place of the label",

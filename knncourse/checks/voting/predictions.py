@@ -11,9 +11,8 @@ from numpy.random import Generator
 
 from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud
-from knncourse.checks.voting.probing import Probes, acts_like
 from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
-from knncourse.judge import Case, Evidence, Mistake, behaves_like
+from knncourse.judge import Case, Evidence, Maker, Mistake, behaves_like
 from knncourse.judge.model import Step
 from knncourse.judge.shrinking import fewer, rounder, smaller
 from knncourse.worker.harnesses.voting import BareIndex
@@ -83,13 +82,13 @@ def replay(function: str) -> Callable[[Mapping[str, str]], str]:
     return line
 
 
-def both_ways(cases: Callable[..., Iterable[Case]]) -> Probes:
+def both_ways(cases: Callable[..., Iterable[Case]]) -> Maker:
     return lambda rng: [*cases(rng), *cases(rng, weighted=True)]
 
 
-def prediction_mistakes(combine: Combine, probes: Probes) -> tuple[Mistake, ...]:
+def prediction_mistakes(combine: Combine, probes: Maker) -> tuple[Mistake, ...]:
     def as_if(**changes: Any) -> Callable[[Evidence], bool]:
-        return acts_like(probes, lambda **case: combine(*neighbours(case | changes)))
+        return behaves_like(lambda **case: combine(*neighbours(case | changes)), on=probes)
 
     def weighted_by(weighting: Weighting) -> Callable[..., np.ndarray]:
         return lambda **case: combine(*neighbours(case, weighting))

@@ -9,9 +9,8 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import cloud, examples, other_types
 from knncourse.checks.voting import predictions
 from knncourse.checks.voting.predictions import Combine, neighbours
-from knncourse.checks.voting.probing import acts_like
 from knncourse.checks.voting.weighting import Weighting, inverse
-from knncourse.judge import Case, Exercise, Mistake, Part
+from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
 from knncourse.worker.harnesses.voting import with_index
 
 EXAMPLE = {"points": [[0], [4], [20]], "values": [10, 21, 90], "queries": [[1], [20]], "k": 2}
@@ -81,37 +80,37 @@ EXERCISE = Exercise(
             "a weighted sum is divided by k",
             "A weighted mean divides by the sum of the weights, not by k. The rows of "
             "`distance_weights` already sum to 1, so multiply, add, and stop there.",
-            acts_like(
-                PROBES,
+            behaves_like(
                 *(
                     only_if(True, lambda values, weights: (values * weights).mean(1), weighting)
                     for weighting in (inverse, np.reciprocal)
                 ),
+                on=PROBES,
             ),
         ),
         Mistake(
             "a sum in place of a mean",
             "The values are added up, but not divided: by k without weights, or by the sum of the "
             "weights with them.",
-            acts_like(
-                PROBES,
+            behaves_like(
                 *(
                     only_if(
                         weighted, lambda values, weights: (values * weights).sum(1), np.reciprocal
                     )
                     for weighted in (False, True)
                 ),
+                on=PROBES,
             ),
         ),
         Mistake(
             "averaged along the wrong axis",
             "The neighbours' values have shape (m, k), with a row for each query. Average each "
             "row: `axis=1`.",
-            acts_like(
-                PROBES,
+            behaves_like(
                 lambda **case: np.mean(neighbours(case)[0]),
                 lambda **case: np.mean(mean(*neighbours(case))),
                 lambda **case: np.mean(neighbours(case)[0], axis=0),
+                on=PROBES,
             ),
         ),
     ),

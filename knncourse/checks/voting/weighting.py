@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.checks.voting.probing import Probes, acts_like
-from knncourse.judge import Mistake
+from knncourse.judge import Maker, Mistake, behaves_like
 
 Weighting = Callable[[np.ndarray], np.ndarray]
 """From an (m, k) table of distances, to weights."""
@@ -23,7 +22,7 @@ def inverse(distances: ArrayLike, power: float = 1) -> np.ndarray:
 
 
 def weighting_mistakes(
-    apply: Callable[[Weighting], Callable[..., Any]], probes: Probes
+    apply: Callable[[Weighting], Callable[..., Any]], probes: Maker
 ) -> tuple[Mistake, ...]:
     """`apply` turns a weighting into a function with the exercise's own arguments."""
     return (
@@ -31,12 +30,12 @@ def weighting_mistakes(
             "the distance is used as the weight",
             "This gives the farthest neighbour the most say. A weight is in proportion to "
             "1 / distance.",
-            acts_like(probes, apply(normalised), apply(lambda distances: distances)),
+            behaves_like(apply(normalised), apply(lambda distances: distances), on=probes),
         ),
         Mistake(
             "the distance is squared",
             "These weights fall off as 1 / distance ** 2. That is a fair rule, but the one asked "
             "for is 1 / distance.",
-            acts_like(probes, apply(lambda distances: inverse(distances, power=2))),
+            behaves_like(apply(lambda distances: inverse(distances, power=2)), on=probes),
         ),
     )

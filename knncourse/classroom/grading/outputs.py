@@ -27,7 +27,7 @@ def _html_output(title: str, code: str, is_open: bool) -> dict[str, Any]:
 
 def code_output(source: str, name: str) -> dict[str, Any]:
     code = "# The module does not define this function."
-    with suppress(LookupError, ValueError, RecursionError, MemoryError):
+    with suppress(LookupError):
         code = _without_docstring(reference.function_source(source, name))
     coloured = highlight(code[:20_000], PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
     return _html_output("Submitted code", Markup(coloured), is_open=True)
