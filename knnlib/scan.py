@@ -68,6 +68,9 @@ def linear_scan(
     The check allows 40 MB for m = 2000, n = 15 and d = 200, where one array of
     all the gaps would fill 48 MB.
 
+    Measure with `pairwise_distances`. A loop over the points passes too, but
+    is far slower, and the later lessons run on this function.
+
     >>> points = [[6, 8], [0, 1], [3, 4]]
     >>> distances, indices = linear_scan(points, [[0, 0], [6, 8]], k=2)
     >>> distances

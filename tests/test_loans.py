@@ -39,6 +39,7 @@ def test_own_mistake_is_still_shown_beside_a_loan(solved):
     result = results(solved, "2")["scan_one"]
     assert (result.passed, result.fix_first) == (False, ("minkowski",))
     assert result.failure.got
+    assert "The cause is not in `minkowski`" in message(result).splitlines()[-1]
     assert not result.failure.printed
 
 

@@ -71,14 +71,14 @@ def test_the_ball_shrinks_step_by_step():
     root, target = kdtree.build_tree(BOOK_POINTS), [3, 4.5]
     steps = searches.steps(kdsearch.nearest, root, target)
     alts = [searches.replay(kdsearch.nearest, root, target, step).alt for step in steps]
-    ends = ["is 4.72.", "is 2.06.", "is 2.06.", "is 1.8.", "4 of 6 nodes; returned 0."]
+    ends = ["is 4.72.", "is 2.06.", "is 2.06.", "is 1.8.", "4 of 6 nodes; returned point 0."]
     assert [alt[-len(end) :] for alt, end in zip(alts, ends, strict=True)] == ends
 
 
 def test_a_step_past_the_end_of_edited_code_shows_its_end():
     hasty = written("nearest", "the search never backtracks")
     picture = searches.replay(hasty, kdtree.build_tree(BOOK_POINTS), [3, 4.5], step=4)
-    assert "returned 1, but missed 0" in picture.alt
+    assert "returned point 1, but missed point 0" in picture.alt
 
 
 def test_a_search_that_fails_is_shown_as_far_as_it_got():

@@ -18,8 +18,8 @@ def print_results(console: Console, results: Sequence[Result]) -> None:
     table = Table("Lesson", "Exercise", "Score", "", box=None, pad_edge=False)
     for lesson, group in groupby(results, key=lambda result: result.lesson):
         for place, result in enumerate(group):
-            remark = result.failure.mistake if result.failure else ""
-            remark = remark or (f"fix {result.fix_first[0]} first" if result.fix_first else "")
+            remark = f"with the course's {result.fix_first[0]}" if result.fix_first else ""
+            remark = result.failure.mistake if result.failure else remark
             table.add_row(
                 "" if place else lesson.name,
                 result.exercise.name,

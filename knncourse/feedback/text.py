@@ -14,11 +14,16 @@ def status(result: Result) -> str:
 def loan_note(result: Result) -> str:
     if not result.fix_first:
         return ""
-    first, *others = (f"`{name}`" for name in result.fix_first)
+    first, *others = names = [f"`{name}`" for name in result.fix_first]
+    if result.failure:
+        return (
+            f"The cause is not in {' or '.join(names)}: the check used the course's version, "
+            "because yours does not pass yet."
+        )
     then = f", then {', '.join(others)}" if others else ""
     return (
-        f"Fix {first} first{then}. This check used the course's version in place of yours, "
-        "so that one mistake costs only once."
+        f"Fix {first} first{then}. Yours does not pass yet, so this check used the course's "
+        "version: one mistake costs only once."
     )
 
 
@@ -35,7 +40,7 @@ def exhibits(failure: Failure) -> list[tuple[str, str]]:
 
 
 def message(result: Result) -> str:
-    lines = [loan_note(result)]
+    lines = []
     if failure := result.failure:
         lines.append(f"Failed part: {failure.claim}." if failure.claim else "")
         lines.append(failure.reason)
@@ -44,7 +49,7 @@ def message(result: Result) -> str:
         ]
         if failure.mistake:
             lines.append(f"Likely mistake: {failure.mistake}. {failure.advice}")
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [*lines, loan_note(result)]))
 
 
 def as_json(result: Result) -> dict[str, object]:

@@ -10,6 +10,7 @@ from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import (
     BLUE,
+    COLOURS,
     DIRECTIONS,
     GREY,
     INK,
@@ -85,14 +86,18 @@ def neighbour_in_two_units(
     shown = next(iter(tables.values()))
     figure, panels = canvas(len(tables), size=(7.2, 3.6), sharey=True)
     for axes, (title, table) in zip(panels, tables.items(), strict=True):
-        scatter_classes(axes, shown, labels, "cultivar {}", s=20)
+        scatter_classes(axes, shown, labels, "cultivar {}", s=24, zorder=2)
         ranked = np.argsort(np.asarray(pairwise(table[[query]], table))[0], kind="stable")
         neighbours = shown[ranked[ranked != query][:5]]
         for point in neighbours:
-            axes.plot(*np.transpose([shown[query], point]), color=INK, lw=0.8)
+            axes.plot(*np.transpose([shown[query], point]), color=INK, lw=0.8, zorder=1)
         axes.scatter(*neighbours.T, s=80, facecolors="none", edgecolors=INK, label="five nearest")
-        mark_query(axes, shown[query], f"wine {query}")
-        axes.set(title=title, xlabel=names[0], ylabel=names[1])
+        colour = COLOURS[labels[query]]
+        name = f"wine {query}, of cultivar {labels[query]}"
+        axes.scatter(
+            *shown[query], marker="*", s=170, c=colour, edgecolors=INK, label=name, zorder=3
+        )
+        axes.set(title=f"Nearest {title}", xlabel=names[0], ylabel=names[1])
         axes.label_outer()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return Picture.of(

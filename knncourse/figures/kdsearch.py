@@ -151,8 +151,9 @@ def _ending(tree: Tree, outcome: Outcome, trouble: str = "") -> Picture:
     places = {entry.row: place for place, entry in tree.items()}
     missed, astray = (None, None) if trouble else (outcome.missed, outcome.skipped)
     listed = ", ".join(map(str, returned[:8])) + ", ..." * (len(returned) > 8)
-    verdict = trouble or f"returned {listed or 'no point'}"
-    verdict += "" if missed is None else f", but missed {missed}"
+    found = f"point{'s' * (len(returned) > 1)} {listed}" if returned else "no point"
+    verdict = trouble or f"returned {found}"
+    verdict += "" if missed is None else f", but missed point {missed}"
     title = f"Visited {len(outcome.visited)} of {len(tree)} nodes; {verdict}"
     views = _with_target(tree, case["target"], title)
     skipped = [] if trouble else _never_entered(tree, outcome.visited)
@@ -162,7 +163,8 @@ def _ending(tree: Tree, outcome: Outcome, trouble: str = "") -> Picture:
         views.shade(views.cells[astray], "wrongly skipped", **look)
         fills |= views.branch(astray, _PINK)
     radius = case.get("radius", distances_in(case)[returned].max(initial=0))
-    _ball(views, case["target"], radius, case.get("p", 2))
+    if len(returned) >= case.get("k", 0):  # Until k are held, the ball is endless.
+        _ball(views, case["target"], radius, case.get("p", 2))
     _show_visits(views, outcome.visited, "visited", fills)
     views.mark([places[row] for row in returned], "returned", "o", GREEN)
     views.mark([] if missed is None else [places[missed]], "missed", "s", RED)
@@ -208,8 +210,8 @@ def _show_visits(
 ) -> None:
     tree = views.tree
     others = [place for place in tree if place not in visited]
-    views.points({tree[place].row: tree[place].point for place in others}, GREY)
-    views.points({tree[place].row: tree[place].point for place in visited}, BLUE, name)
+    views.points([tree[place] for place in others], GREY)
+    views.points([tree[place] for place in visited], BLUE, name)
     views.nodes(dict.fromkeys(tree, "white") | dict.fromkeys(visited, BLUE) | dict(fills or {}))
 
 

@@ -1,6 +1,6 @@
 """Figures for lesson 4."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from knncourse.figures.trees import (
     require_plane,
     square_around,
 )
-from knncourse.worker.harnesses.trees import depth, name_of
+from knncourse.worker.harnesses.trees import Entry, depth, name_of
 
 _NODE_FILLS = (SKY, ORANGE)
 
@@ -124,19 +124,21 @@ def wrong_cell(
     views.shade(views.cells[place], "its cell", color=SKY, alpha=0.4)
     outline: dict[str, Any] = {"fill": False, "edgecolor": RED, "lw": 2.5, "ls": "--", "zorder": 3}
     views.shade((got[0], got[1]), "the cell that you gave", **outline)
-    views.points({entry.row: entry.point for entry in tree.values()})
+    views.points(list(tree.values()))
     views.nodes(dict.fromkeys(tree, "white") | {place: SKY})
     return views.picture("One node's cell, and the different box that was returned for it.")
 
 
 def _as_built(tree: Tree, points: np.ndarray, done: Sequence[int], title: str) -> TwoViews:
     views = TwoViews(tree, square_around([*points, *(at.point for at in tree.values())]), title)
-    placed: Mapping[int, np.ndarray] = {tree[place].row: tree[place].point for place in done}
+    placed = [tree[place] for place in done]
     views.cuts(done)
     for name, colour in zip(("cuts x (axis 0)", "cuts y (axis 1)"), AXIS_COLOURS, strict=True):
         views.name(name, Line2D([], [], color=colour))
     views.points(placed)
-    waiting = {row: point for row, point in enumerate(points) if row not in placed}
+    # By position, because a wrong tree may hold the right points under the wrong indices.
+    taken = {tuple(entry.point) for entry in placed}
+    waiting = [Entry(at, row, 0) for row, at in enumerate(points) if tuple(at) not in taken]
     views.points(waiting, "#AAAAAA", "in no node")
     views.nodes({place: _NODE_FILLS[tree[place].axis] for place in done})
     return views

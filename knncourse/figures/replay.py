@@ -82,7 +82,7 @@ def record_search(
     visited: dict[int, None] = {}
     reads_left = 1_000 * len(tree)
 
-    def on_read(place: int, _: str) -> None:
+    def on_read(place: int) -> None:
         nonlocal reads_left
         visited[place] = None
         if (reads_left := reads_left - 1) < 0:

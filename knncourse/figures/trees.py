@@ -1,6 +1,6 @@
 """A kd-tree drawn twice, side by side: as cuts in the plane, and as a tree."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,15 @@ from knncourse.checks.trees import Box, Tree, cells, is_under
 from knncourse.errors import CourseError
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import BLUE, GREY, INK, ORANGE, PALE, plane
-from knncourse.worker.harnesses.trees import depth
+from knncourse.worker.harnesses.trees import Entry, depth
 
 MOST_DRAWN = 63
 AXIS_COLOURS = (BLUE, ORANGE)
+_ROW_NUMBER: dict[str, Any] = {
+    "textcoords": "offset points",
+    "fontsize": 8,
+    "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.4},
+}
 END = "end"
 """The last step of a replay, however many steps the code now takes."""
 
@@ -76,15 +81,14 @@ class TwoViews:
         self.plane.add_patch(patch)
         self.name(name, patch)
 
-    def points(self, points: Mapping[int, ArrayLike], colour: str = INK, name: str = "") -> None:
+    def points(self, entries: Sequence[Entry], colour: str = INK, name: str = "") -> None:
         """Dots in the plane, each with its row number."""
-        if not points:
+        if not entries:
             return
-        x, y = np.array(list(points.values())).T
-        self.name(name, self.plane.scatter(x, y, s=22, color=colour, zorder=4))
-        for row, spot in zip(points, zip(x, y, strict=True), strict=True):
-            if len(self.tree) <= 31:
-                self.plane.annotate(str(row), spot, (5, 5), textcoords="offset points", fontsize=8)
+        x, y = np.array([entry.point for entry in entries]).T
+        self.name(name, self.plane.scatter(x, y, s=22, color=colour, zorder=5.5))
+        for point, row, _ in entries if len(self.tree) <= 31 else ():
+            self.plane.annotate(str(row), tuple(point), (5, 5), **_ROW_NUMBER)
 
     def nodes(self, fills: Mapping[int, str]) -> None:
         """These nodes of the diagram, each in its colour, with the links to their parents."""

@@ -55,7 +55,7 @@ def regions(
 ) -> Picture:
     """The plane, coloured by the label that is predicted at each place."""
     points = np.asarray(points)
-    x, y, queries = _grid(points, side=100, margin=0.1)
+    x, y, queries = _grid(points, side=160, margin=0.1)
     predicted = np.reshape(np.asarray(predict(queries)), x.shape)
     figure, axes = canvas(size=(6.2, 4.2))
     for colour, label in zip(COLOURS, np.unique(labels), strict=False):
@@ -110,17 +110,23 @@ def digits(images: np.ndarray, titles: Sequence[object]) -> Picture:
 
 
 def curves(
-    predict: Callable[[np.ndarray, bool], ArrayLike], points: np.ndarray, values: np.ndarray
+    predict: Callable[[np.ndarray, bool], ArrayLike],
+    points: np.ndarray,
+    values: np.ndarray,
+    wave: Callable[[np.ndarray], np.ndarray],
 ) -> Picture:
     """What `predict(queries, weighted)` gives along a line, without weights and with them."""
     queries = np.sort(np.append(np.linspace(points.min() - 1, points.max() + 1, 500), points))
     figure, panels = canvas(2, size=(7.2, 3.0), sharey=True)
     for axes, weighted, colour in zip(panels, (False, True), (BLUE, ORANGE), strict=True):
+        axes.plot(queries, wave(queries), ":", color=GREY)
         axes.plot(queries, predict(queries[:, None], weighted), color=colour, lw=1.8)
         axes.scatter(points, values, color=INK, s=12, zorder=3)
         axes.set(xlabel="x", ylabel="value", title="weighted mean" if weighted else "plain mean")
         axes.label_outer()
-    return Picture.of(figure, "Noisy points on a wave, and the two curves predicted from them.")
+    return Picture.of(
+        figure, "Noisy points on a dotted wave, and the two curves predicted from them."
+    )
 
 
 def missed_vote(

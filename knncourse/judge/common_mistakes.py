@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.judge.diagnosis import Evidence
+from knncourse.judge.diagnosis import Evidence, error_says
 from knncourse.judge.model import Mistake
+
+_LIST_METHODS = ("count", "index", "append", "pop", "remove")
 
 
 def _passes_once(convert: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
@@ -73,15 +75,14 @@ COMMON_MISTAKES = (
     Mistake(
         "^ in place of **",
         "In Python a power is written `x ** 2`. `^` is an operation on the bits of whole numbers.",
-        lambda evidence: any(sign in evidence.reply.detail for sign in ("bitwise_xor", "for ^")),
+        error_says("bitwise_xor", "for ^"),
     ),
     Mistake(
         "a list's method is called on an array",
         "An array has no `count`, `index`, `append`, `pop` or `remove`. `list(x)` makes a new "
         "list from either a list or an array.",
-        lambda evidence: any(
-            f"'numpy.ndarray' object has no attribute '{method}'" in evidence.reply.detail
-            for method in ("count", "index", "append", "pop", "remove")
+        error_says(
+            *(f"'numpy.ndarray' object has no attribute '{name}'" for name in _LIST_METHODS)
         ),
     ),
     Mistake(
@@ -103,5 +104,19 @@ COMMON_MISTAKES = (
         "fraction, so convert first with `np.asarray(x, dtype=float)`, and make any result "
         "array a float array too.",
         _passes_once(_to_floats),
+    ),
+    Mistake(
+        "a list is indexed by an array",
+        "A list gives one item at a time. To pick several at once, make it an array first, with "
+        "`np.array`.",
+        error_says("only integer scalar arrays can be converted to a scalar index"),
+    ),
+    Mistake(
+        "an index is not a whole number",
+        "Positions and slices need integers. `/` always gives a float, even in `4 / 2`, and `//` "
+        "gives an integer.",
+        error_says(
+            "slice indices must be integers", "or slices, not float", "only integers, slices"
+        ),
     ),
 )

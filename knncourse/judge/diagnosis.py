@@ -86,6 +86,11 @@ def is_right_once(repair: Callable[[Case, Any], Any]) -> Callable[[Evidence], bo
     return fits
 
 
+def error_says(*phrases: str) -> Callable[[Evidence], bool]:
+    """Fits a function that raised an exception with any of these in its message."""
+    return lambda evidence: any(phrase in evidence.reply.detail for phrase in phrases)
+
+
 def same(got: Any, imitated: Any) -> bool:
     """Equal but for rounding. An imitation gives several results as a tuple."""
     if isinstance(imitated, tuple):

@@ -29,7 +29,9 @@ def explain(lesson: Lesson, trial: Trial, fault: Fault) -> Failure:
     )
     if fault.kind == "wrong":
         due = "" if fault.due is None else show_answer(exercise, fault.due)
-        failure = replace(failure, got=show_answer(exercise, reply.value), due=due)
+        # Long answers are cut short, and may differ only past the cut. The reason says where.
+        if (got := show_answer(exercise, reply.value)) != due or "..." not in got:
+            failure = replace(failure, got=got, due=due)
         if exercise.draw:
             failure = replace(failure, picture=partial(exercise.draw, fault.case, reply.value))
     elif not fault.reason:

@@ -29,6 +29,8 @@ def show_call(exercise: Exercise, case: Case) -> str:
     """Code that repeats the call exactly."""
     setup = ""
     code = {name: as_code(value) for name, value in case.items() if _size(value) <= 1}
+    # The worker's infinity is not the object np.inf, which matters to `p is np.inf`.
+    code = {name: 'float("inf")' if text == "np.inf" else text for name, text in code.items()}
     if sum(map(_size, case.values())) > MAX_CALL_NUMBERS:
         large = [name for name in case if name not in code]
         sizes = ", ".join(f"{name}: {_shape(case[name])}" for name in large)

@@ -113,7 +113,7 @@ class Trial:
             count, limit = reply.counts.get(budget.meter), limits[budget.meter]
             if count is not None and count > limit:
                 took = "It took over" if was_cut_short else "The answer is right, but it took"
-                reason = f"{took} {count:,} {budget.unit}, where {limit:,} are allowed."
+                reason = f"{took} {count:,} {budget.unit}, and the limit is {limit:,}."
                 return Fault(part, case, reply, "over budget", reason)
         if was_cut_short or not limits.keys() <= reply.counts.keys():
             return Fault(part, case, reply, "meter")

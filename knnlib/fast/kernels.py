@@ -2,8 +2,9 @@
 
 `@kernel` compiles a function with numba, so write plain loops over numbers:
 here they are the fast way. These loops run millions of times, so they must
-make no arrays or lists, not even by `a - b` on whole arrays. They write into
-arrays that they are handed. Put `@kernel` on any helper of your own, too.
+make no arrays or lists, not even by `a - b` on whole arrays. (A slice is fine:
+it copies nothing.) They write into arrays that they are handed. Put `@kernel`
+on any helper of your own, too.
 
 Compiled code does not check indices. An index past the end reads or damages
 other memory, so let `check` try a kernel before you run it yourself.

@@ -13,6 +13,11 @@ def scale(table, by, ddof=0):
 APPLY = "\nreturn (t - t.mean(0)) / s, (o - t.mean(0)) / s"
 
 ANSWERS = [
+    wrong(
+        "pairwise_distances",
+        "summed along the wrong axis",
+        "return np.array([minkowski(query, points, p) for query in queries])",
+    ),
     wrong("euclidean", "the root is missing", D + "return d @ d"),
     wrong("euclidean", "division in place of a root", D + "return np.sum(d**2) ** 1/2"),
     wrong("euclidean", "the root is taken too early", D + "return np.sum(np.sqrt(d**2))"),

@@ -93,6 +93,8 @@ IN_ANY_SEARCH = [
     ),
     ("the axis is not the node's own", "node.axis", "depth % 1"),
     ("the axis is not the node's own", "node.axis", "depth % 2"),
+    ("the axis is not the node's own", "node.axis", "root.axis"),
+    ("the near side is pruned too", f"    {NEAR}\n", "", FAR, f"{NEAR}; {FAR}"),
     (
         "only leaves are measured",
         *("    measure(node)\n", "    if not (node.left or node.right): measure(node)\n"),
@@ -191,6 +193,22 @@ search(root)
 heap.sort(reverse=True)
 return [-entry[0] for entry in heap], [entry[1] for entry in heap]
 """
+PUSH_THEN_POP = """
+heap = []
+def search(node):
+    if node is None:
+        return
+    heapq.heappush(heap, (-minkowski(node.point, target, p), node.index))
+    if len(heap) > k:
+        heapq.heappop(heap)
+    gap = target[node.axis] - node.point[node.axis]
+    search(node.left if gap < 0 else node.right)
+    if len(heap) < k or abs(gap) < -heap[0][0]:
+        search(node.right if gap < 0 else node.left)
+search(root)
+heap.sort(reverse=True)
+return [-entry[0] for entry in heap], [entry[1] for entry in heap]
+"""
 # The book's steps, word for word: down to a leaf, then up with a list.
 CLIMB = """
 best, path = (np.inf, None), descend(root, target)
@@ -217,10 +235,28 @@ def search(node, best):
     return best
 return search(root, (float("inf"), -1))
 """
+SHARING = """
+best, index = np.inf, None
+def search(node):
+    nonlocal best, index
+    if node is None:
+        return
+    distance = minkowski(node.point, target, p)
+    if distance < best:
+        best = distance
+        index = node.index
+    gap = target[node.axis] - node.point[node.axis]
+    search(node.left if gap < 0 else node.right)
+    if abs(gap) < best:
+        search(node.right if gap < 0 else node.left)
+search(root)
+return best, index
+"""
 
 # The three searches share these diagnoses, so the other two try only the commonest.
 COMMONEST = (
     "near and far are swapped",
+    "the near side is pruned too",
     "only the sibling's own point is tried",
     "an only child is never searched",
     "the search never prunes",
@@ -249,6 +285,14 @@ WRONG = [
             ),
             (RETURNING, "a node or a point in place of its index", "node.index", "node"),
             (RETURNING, "a node or a point in place of its index", "node.index", "node.point"),
+            (
+                SHARING,
+                "the index does not follow the distance",
+                "best, index\n    if",
+                "best\n    if",
+            ),
+            (SHARING, "the index does not follow the distance", "        index =", "    index ="),
+            (SHARING, "a nearer point gives way to a later one", "distance < best", "True"),
             (RETURNING, "what the recursion finds is lost", "best = search", "search"),
             (RETURNING, "prunes on this node's distance", "gap) < best[0]", "gap) < distance"),
             (RETURNING, "prunes on a point, not on the plane", "abs(gap) <", "distance <="),
@@ -275,6 +319,18 @@ WRONG = [
             (K_NEAREST, "the indices have become floats", "zip(*held)", "np.array(held).T"),
             (HEAP, "one fewer than k are kept", "if len(heap) < k:", "if len(heap) < k - 1:"),
             (HEAP, "the search never backtracks", "< -heap", "< heap"),
+            (
+                PUSH_THEN_POP,
+                "a nearer point gives way to a later one",
+                "heapq.heappush(heap, ",
+                "heap.append(",
+            ),
+            (
+                PUSH_THEN_POP,
+                "the nearest is dropped, not the farthest",
+                "heapq.heappop(heap)",
+                "heap.pop()",
+            ),
             (HEAP, "more than k are kept", "heappushpop", "heappush"),
             (
                 HEAP,

@@ -14,6 +14,7 @@ SPLITS = [
             "positions in place of indices",
             "o = sorted(range(len(indices)), key=lambda j: points[indices[j]][axis])" + HALVES,
         ),
+        ("an index is not a whole number", ORDERED + HALVES.replace("//", "/")),
         ("the median is a position", ORDERED + "m = len(o) // 2\nreturn o[:m], m, o[m + 1:]"),
         (
             "the caller's data is modified",
@@ -240,6 +241,13 @@ NODE_CELLS = [
             *("= (lo, hi)", "= (lo.copy(), hi.copy())"),
         ),
         ("a child gets its sibling's cut too", "right_lo, hi)", "right_lo, left_hi)"),
+        (
+            "the whole corner is moved",
+            "lo, left_hi)",
+            "lo, node.point)",
+            "right_lo, hi)",
+            "node.point, hi)",
+        ),
         ("nodes in place of their indices", "found[node.index]", "found[node]"),
         ("whole numbers stay whole", ", dtype=float", ""),
     ]

@@ -47,6 +47,9 @@ def by_block(starts, size="100"):
 
 ANSWERS = [
     wrong(
+        "scan_one", "a list is indexed by an array", LIST + "i = np.argsort(d)[:k]\nreturn d[i], i"
+    ),
+    wrong(
         "scan_one",
         "a tied index is repeated",
         LIST + "near = sorted(d)[:k]\nreturn near, [d.index(x) for x in near]",
@@ -128,7 +131,11 @@ ANSWERS = [
         ROWS + "d = v\n" + running("pass") + "return [i for _, i in sorted(best)]",
     ),
     wrong("k_smallest", "not in order", CHOSEN + "return c"),
-    wrong("k_smallest", "not in order", V + "return np.sort(np.argsort(v)[..., :k])"),
+    wrong(
+        "k_smallest",
+        "the indices are sorted, not the values",
+        V + "return np.sort(np.argsort(v)[..., :k])",
+    ),
     wrong(
         "k_smallest",
         "partitioned at k",
@@ -243,6 +250,19 @@ ANSWERS = [
         "points and queries are swapped",
         "parts = [search([query], points, k, p) for query in queries]" + JOIN,
         SEARCH,
+    ),
+    wrong(
+        "linear_scan",
+        "the block's start is added to the indices",
+        by_block("range(0, len(q), size)").replace(
+            "[b for _, b in parts]", "[b + size * n for n, (_, b) in enumerate(parts)]"
+        ),
+        SEARCH,
+    ),
+    wrong(
+        "linear_scan",
+        "whole rows are picked from the table",
+        "t = pairwise_distances(queries, points, p)\ni = k_smallest(t, k)\nreturn t[i], i",
     ),
     right("linear_scan", "a query at a time", by_query()),
     right("linear_scan", "blocks of 512", by_block("range(0, len(q), size)", "512"), SEARCH),

@@ -38,6 +38,12 @@ def lowest(scores):
 
 
 ANSWERS = [
+    wrong("k_fold", "the folds must all be one size", dealt(folds="np.split(order, folds)")),
+    wrong(
+        "cross_validate",
+        "the indices vote, not their labels",
+        validating(column="errors_by_k(i, y[b], ks)"),
+    ),
     wrong("errors_by_k", ACCURACY, each_k("np.mean(majority_vote(t[:, :k]) == y)")),
     wrong("errors_by_k", "a count in place of a rate", each_k("sum(majority_vote(t[:, :k]) != y)")),
     wrong("errors_by_k", ONE_K, voting("majority_vote(t)")),

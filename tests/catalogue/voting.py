@@ -23,6 +23,18 @@ def voted(weights):
 
 
 ANSWERS = [
+    wrong(
+        "regress",
+        "averaged along the wrong axis",
+        VALUES + "return (y * distance_weights(d)).sum(1) if weighted else y.mean()",
+    ),
+    wrong("majority_vote", "a winner for each class", SHARES + "return classes[shares.argmax(0)]"),
+    wrong(
+        "vote",
+        "a tie is settled among all the labels",
+        UNIQUE + "is_tied = sum(counts == counts.max()) > 1\n"
+        "return min(labels) if is_tied else classes[counts.argmax()]",
+    ),
     wrong("vote", "the largest label wins", COUNTS + "return max(counts)"),
     wrong("vote", "the largest label wins", COUNTS + "return sorted(counts.items())[-1][0]"),
     wrong("vote", "the smallest label wins", COUNTS + "return min(counts.items())[0]"),

@@ -159,7 +159,7 @@ def test_nothing_for_students_holds_a_secret(course):
     write_stubs(folder)
     wrong("minkowski", "", thief).write_into(folder)
     grade(course)
-    assert "Fix <code>manhattan</code> first" in feedback(course, "thief")
+    assert "The cause is not in <code>manhattan</code>" in feedback(course, "thief")
 
     files = [
         f

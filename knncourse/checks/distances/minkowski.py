@@ -7,10 +7,8 @@ from knncourse.checks.distances import two_points
 from knncourse.checks.inputs import examples
 from knncourse.judge import Case, Exercise, Maker, Mistake, Part, behaves_like
 
-Cases = Maker
 
-
-def with_p(pairs: Cases, *ps: float) -> Cases:
+def with_p(pairs: Maker, *ps: float) -> Maker:
     def cases(rng: Generator) -> Iterator[Case]:
         return (pair | {"p": p} for pair in pairs(rng) for p in ps)
 

@@ -15,7 +15,7 @@ from knncourse.judge.shrinking import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
 SHAPES = ((2, 3, 2), (3, 3, 3), (1, 4, 2), (5, 1, 3), (4, 6, 1), (9, 14, 8))
-WRONG_AXES = (0, 1, None)
+WRONG_AXES = (0, 1, (1, 2), None)
 
 
 def verify(case: Case, value: Any) -> None:
@@ -50,11 +50,11 @@ def many_pairs(rng: Generator) -> Iterator[Case]:
         yield {"queries": cloud(rng, 60, 3), "points": cloud(rng, 250, 3), "p": p}
 
 
-def summed_along(axis: int | None, queries: Any, points: Any, p: float = 2) -> Any:
+def summed_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
     return (np.abs(differences(queries, points)) ** p).sum(axis) ** (1 / p)
 
 
-def largest_along(axis: int | None, queries: Any, points: Any, p: float = 2) -> Any:
+def largest_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
     if p == np.inf:
         return np.abs(differences(queries, points)).max(axis)
     return distance_table(queries, points, p)

@@ -1,12 +1,15 @@
 """Mistakes in the `(distance, index)` that `nearest` and `k_nearest` return."""
 
+from typing import Any
+
 import numpy as np
 
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.mistakes import Probe, mistake, rescaled
 from knncourse.checks.kdsearch.outcome import Outcome, distances_in
-from knncourse.judge import Mistake
+from knncourse.judge import Case, Mistake
+from knncourse.judge.diagnosis import same
 from knncourse.worker.wire import Opaque
 
 
@@ -31,6 +34,15 @@ def names_no_row(probe: Probe) -> bool:
     _, found = probe.failure.answer
     first = found[0] if "k" in probe.evidence.case else found
     return first == Opaque("Node") if isinstance(first, Opaque) else np.ndim(first) == 1
+
+
+def parts_with_the_index(probe: Probe) -> bool:
+    def has_right_distances(case: Case, value: Any) -> bool:
+        due = np.sort(distances_in(case))[: case.get("k", 1)]
+        return same(np.ravel(value["answer"][0]), due)
+
+    samples = probe.evidence.samples
+    return probe.is_wrong and all(has_right_distances(case, reply.value) for case, reply in samples)
 
 
 def starts_too_low(probe: Probe) -> bool:
@@ -65,6 +77,13 @@ def distance_mistakes(cases: Cases) -> tuple[Mistake, ...]:
             "However large that number is, some data is larger. Start from `np.inf`.",
             cases,
             starts_too_low,
+        ),
+        mistake(
+            "the index does not follow the distance",
+            "The distance is right, but the index is not that point's. Change the two together, "
+            "under the same `if`, and name both after `nonlocal`. If you sort, sort them as pairs.",
+            cases,
+            parts_with_the_index,
         ),
         mistake(
             "a tie compares nodes",

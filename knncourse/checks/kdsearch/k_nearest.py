@@ -145,7 +145,8 @@ EXERCISE = Exercise(
         mistake(
             "the nearest is dropped, not the farthest",
             "`heapq` keeps its smallest entry in front, and that is the one that `heappop` "
-            "removes. Store `-distance`, so that the one in front is the farthest.",
+            "removes. Store `-distance`, so that the one in front is the farthest. If you do, "
+            "then use only `heappush` and `heappop`: `append` and `pop` know nothing of the order.",
             CASES,
             drops_the_nearest,
         ),

@@ -75,7 +75,6 @@ def takes_the_wrong_axis(probe: Probe) -> bool:
     # On the diagonal all the coordinates are equal, so any axis serves.
     return (
         is_lost
-        and probe.evidence.reply.counts.get("reads_axes") == 0
         and heads_for_every_leaf(np.tile(np.arange(15.0)[:, None], 3))
         and not heads_for_every_leaf(cloud(np.random.default_rng(0), 15, 3))
     )
@@ -94,7 +93,19 @@ def loses_what_it_finds(probe: Probe) -> bool:
 
 def measures_only_leaves(probe: Probe) -> bool:
     finds = (probe.finds(at_place(traps.LURE, place)) for place in (6, 1, 3))
-    return probe.is_wrong and list(finds) == [True, False, False]
+    is_choosy = probe.finds(traps.NOTHING_ACROSS)
+    return probe.is_wrong and is_choosy and list(finds) == [True, False, False]
+
+
+def keeps_the_last(probe: Probe) -> bool:
+    outcome = probe.run(probe.cases.ask(traps.NOTHING_ACROSS))
+    last = [traps.NOTHING_ACROSS["rows"][LEFT - 1]]
+    return probe.is_wrong and outcome.visited == [1, RIGHT, LEFT] and outcome.returned == last
+
+
+def prunes_the_near_side(probe: Probe) -> bool:
+    is_stopped = not {6, 7} & set(probe.visits(traps.BENEATH_A_FAR_PLANE))
+    return probe.has_skipped and is_stopped and probe.visits(traps.SIBLING) == [1, RIGHT, LEFT]
 
 
 def prunes_the_wrong_way_round(probe: Probe) -> bool:
@@ -224,9 +235,15 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
             depends_on_the_units,
         ),
         (
+            "the near side is pruned too",
+            "The search gives up on the target's own side, where a point can be as near as you "
+            "like. Always search the near side. The test guards only the far one.",
+            prunes_the_near_side,
+        ),
+        (
             "the axis is not the node's own",
-            "The search compares the wrong coordinate. The k of kd-tree is the dimension, which "
-            "is neither the number of neighbours nor always 2. Read `node.axis`.",
+            "The search compares the wrong coordinate. Read `node.axis` at every node: it changes "
+            "from level to level, and runs through all the dimensions, which need not be 2 or k.",
             takes_the_wrong_axis,
         ),
         (
@@ -246,6 +263,13 @@ def search_mistakes(cases: Cases, reach: str) -> tuple[Mistake, ...]:
             "only leaves are measured",
             "Every node holds a point, the root too. Measure each node that you visit.",
             measures_only_leaves,
+        ),
+        (
+            "a nearer point gives way to a later one",
+            "The nearest point is measured, and then thrown away. Keep a newcomer only if it is "
+            "nearer. In a heap, add only with `heappush` and remove only with `heappop`: `append` "
+            "and `pop` know nothing of its order.",
+            keeps_the_last,
         ),
         (
             "the pruning test is the wrong way round",

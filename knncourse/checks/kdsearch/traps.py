@@ -24,6 +24,10 @@ def _trap(target: Sequence[float], *nodes: Sequence[float] | None) -> Case:
 SECOND_AXIS = _trap((5, 8), (0, 5), (-3, 1), (20, 3), (-6, -5), (-1, 2), (21, -4), (5, 9))
 # Two points are held when the root's plane is tested. It is beyond the one, and not the other.
 SECOND_IS_ACROSS = _trap((3, 0), (0, 30), (-20, 25), (3, 1), (-1, 0), (-21, 40), (9, -9), (9, 12))
+# The answer is on the way down, beneath a plane that is far outside the ball.
+BENEATH_A_FAR_PLANE = _trap((3, 0), (0, 0), (-5, 1), (9, 20), (-6, -5), (-7, 9), (3, 1), (12, 30))
+# The ball crosses the root's plane, but the point that is met last is not the nearest.
+NOTHING_ACROSS = _trap((1, 0), (0, 50), (-9, 0), (4, 0))
 
 # In all of the rest the target goes right at the root, and its nearest point is on the left.
 SIBLING = _trap((1, 0), (0, 5), (-1, 0), (7, -4))

@@ -97,7 +97,7 @@ def misses_only_the_boundary(probe: Probe) -> bool:
 
 def stops_outside_the_ball(probe: Probe) -> bool:
     beside_a_leaf = at_place(traps.LURE, 6)
-    is_stopped = probe.visits(beside_a_leaf) == [1]
+    is_stopped = probe.visits(beside_a_leaf) == probe.visits(traps.SIBLING) == [1]
     return probe.has_skipped and is_stopped and probe.finds(beside_a_leaf, k=7)
 
 

@@ -118,12 +118,15 @@ def each_cell_is(rule: Callable[[Case, int], Any]) -> Callable[[Evidence], bool]
     return fits
 
 
-def cut(case: Case, places: list[int], swapped: bool = False) -> np.ndarray:
+def cut(
+    case: Case, places: list[int], swapped: bool = False, on_every_axis: bool = False
+) -> np.ndarray:
     """The root's cell, cut as on the way into each of these places."""
     tree, box = tree_of(case), np.array([case["low"], case["high"]])
     for place in places:
         point, _, axis = tree[place // 2]
-        box[int(place % 2 == swapped), axis] = point[axis]
+        moved = slice(None) if on_every_axis else axis
+        box[int(place % 2 == swapped), moved] = point[moved]
     return box
 
 
@@ -180,6 +183,12 @@ EXERCISE = Exercise(
             "Each cell here is the whole box, cut once. A child's cell is part of its parent's "
             "cell, so pass the parent's corners down, not the root's.",
             each_cell_is(lambda case, place: cut(case, [place])),
+        ),
+        Mistake(
+            "the whole corner is moved",
+            "A cut is a plane, so it moves one coordinate of a corner: that on `node.axis`. The "
+            "others stay as the parent has them.",
+            each_cell_is(lambda case, place: cut(case, lineage(place)[1:], on_every_axis=True)),
         ),
         Mistake(
             "a child gets its sibling's cut too",

@@ -139,6 +139,11 @@ def takes_rows_for_columns(evidence: Evidence) -> bool:
     return evidence.kind == "wrong" and any(are_the_same_lines(v.T, due) for v in (got, got[::-1]))
 
 
+def reverses_coordinates(evidence: Evidence) -> bool:
+    got, due = all_axes(evidence)
+    return evidence.kind == "wrong" and are_the_same_lines(got[:, ::-1], due)
+
+
 def is_unsorted(evidence: Evidence) -> bool:
     everything = evidence.original | {"r": np.shape(evidence.original["points"])[1]}
     got = np.asarray(evidence.run(everything).value)
@@ -274,6 +279,12 @@ EXERCISE = Exercise(
             "of that table mean nothing. Transpose it before you reverse it or slice it. "
             "(`np.linalg.svd` gives rows already.)",
             takes_rows_for_columns,
+        ),
+        Mistake(
+            "the coordinates are reversed, not the axes",
+            "Each direction is a column of what `np.linalg.eigh` gives, so `[::-1]` turns every "
+            "one of them upside down. Transpose first, and then reverse.",
+            reverses_coordinates,
         ),
         Mistake(
             "the axes are not in order of spread",

@@ -24,7 +24,8 @@ def awkward_blocks(rng: Generator) -> Iterator[Case]:
 
 
 def many_gaps(rng: Generator) -> Iterator[Case]:
-    # Few pairs with many coordinates, so that a plain loop over the pairs is quick too.
+    # Few pairs with many coordinates, so that a plain loop over the pairs is quick too. An (m, n)
+    # table goes unpunished on purpose: a list of `np.argsort(row)[:k]` keeps as much alive, unseen.
     yield CASES.case(cloud(rng, 15, 200), cloud(rng, 2000, 200), 3)
 
 
@@ -76,6 +77,17 @@ def loses_a_block(evidence: Evidence) -> bool:
     return is_right_at(first, case) != is_right_at(last, backwards)
 
 
+def adds_the_blocks_start(evidence: Evidence) -> bool:
+    case = next(awkward_blocks(np.random.default_rng(0)))
+    excess = evidence.run(case).value[1] - searches.answer_to(case)[1]
+    return excess.any() and not excess[0].any() and bool((excess == excess[:, :1]).all())
+
+
+def picks_whole_rows(evidence: Evidence) -> bool:
+    case = CASES.case(np.eye(3), np.ones((4, 3)), 2)
+    return np.shape(evidence.run(case).value[0]) == (4, 2, 3)
+
+
 def has_an_empty_block(evidence: Evidence) -> bool:
     is_zero = "must not be zero" in evidence.reply.detail or "by zero" in evidence.reply.detail
     few = {name: evidence.case[name][:, :2] for name in ("points", "queries")}
@@ -89,7 +101,7 @@ EXERCISE = Exercise(
         *CASES.parts(EXAMPLE),
         Part("many queries, or many coordinates", 1, awkward_blocks, seconds=10),
         Part(
-            "bounded memory",
+            "never all the gaps at once",
             3,
             many_gaps,
             budgets=(Budget("bytes", lambda case: 40_000_000, "bytes at once"),),
@@ -123,12 +135,24 @@ EXERCISE = Exercise(
             "side.",
             lambda evidence: stacks_blocks(evidence) or joins_blocks_sideways(evidence),
         ),
+        Mistake(
+            "whole rows are picked from the table",
+            "`table[indices]` reads each index as a row. To pick places within each row, use "
+            "`np.take_along_axis(table, indices, axis=1)`.",
+            picks_whole_rows,
+        ),
         *searches.MISTAKES,
         Mistake(
+            "the block's start is added to the indices",
+            "A block is a slice of the queries, but every block meets all of the points. So the "
+            "indices are already row numbers in `points`, and need nothing added.",
+            adds_the_blocks_start,
+        ),
+        Mistake(
             "a block is lost",
-            "Whether a query is answered depends on where it stands in the list. "
-            "`range(0, m, size)` reaches every block, the short last one too. Store each block's "
-            "results in that block's own rows.",
+            "Whether a query is answered depends on where it stands in the list. Is `return` "
+            "inside the loop? Does the loop reach the short last block, as `range(0, m, size)` "
+            "does? Are each block's results kept, in that block's own rows?",
             loses_a_block,
         ),
         Mistake(

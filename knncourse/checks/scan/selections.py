@@ -44,6 +44,10 @@ def _has_right_values(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
     return _equal(row[chosen], np.sort(row)[:k])
 
 
+def _is_right_set(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
+    return is_right(row, chosen[np.argsort(row[chosen])], k)
+
+
 def _with_stale_worst(update: str) -> Habit:
     """Keeps the best k so far, but after a replacement updates only part of what it knows."""
 
@@ -71,11 +75,17 @@ _WRONG: dict[str, tuple[str, list[Habit]]] = {
         "time. Sort the indices themselves, with `np.argsort`, or sort `(value, index)` pairs.",
         [_has_right_values],
     ),
+    "the indices are sorted, not the values": (
+        "The right k are chosen, but they come in order of position. `np.sort` of the indices "
+        "knows nothing of the values. Fetch their values, and reorder the indices by the "
+        "`np.argsort` of those.",
+        [lambda row, chosen, k: _is_right_set(row, chosen, k) and all(np.diff(chosen) > 0)],
+    ),
     "not in order": (
-        "The right k are chosen, but they must also come smallest first. A heap, a running list "
-        "and `np.argpartition` all leave them unsorted, even if a short one looks sorted. Sort "
-        "those k at the end.",
-        [lambda row, chosen, k: is_right(row, chosen[np.argsort(row[chosen])], k)],
+        "The right k are chosen, but they must also come smallest first. `np.argpartition` "
+        "leaves them unsorted, even if a short result looks sorted, and so may a list that you "
+        "keep as you go. At the end, put those k in order of their values.",
+        [_is_right_set],
     ),
     "equal values are merged": (
         "A set, `np.unique`, or a dictionary keyed by the value keeps only one of each. Two "

@@ -183,7 +183,7 @@ EXERCISE = Exercise(
         "`argmin` gives a position, not a k, and only the first of several that tie. Can you mark "
         "every row whose mean equals the lowest?",
         "With `means = np.mean(errors, axis=1)`, the ks that tie for first place are "
-        "`np.asarray(ks)[means == means.min()]`. Return the largest.",
+        "`np.asarray(ks)[np.isclose(means, means.min())]`. Return the largest.",
     ),
     explanation=(
         "A mask of the rows with the lowest mean picks out every k that ties, in whatever order "

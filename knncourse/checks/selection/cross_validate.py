@@ -182,6 +182,14 @@ def with_splits(change: Callable[[Any, Any, int], Any]) -> Callable[[Case], np.n
     return table
 
 
+def voted_by_index(case: Case) -> np.ndarray:
+    labels, tables = np.asarray(case["labels"]), distances_by_split(case)
+    pairs = zip(tables, case["splits"], strict=True)
+    return np.column_stack(
+        [error_rates(table.argsort(), labels[held], case["ks"]) for table, (_, held) in pairs]
+    )
+
+
 def scaled_by_each_split(case: Case) -> np.ndarray:
     points = np.asarray(case["points"], dtype=float)
     parts = ({"points": points / points[s[0]].std(axis=0), "splits": [s]} for s in case["splits"])
@@ -270,6 +278,12 @@ EXERCISE = Exercise(
             "`points[train]`. Their labels are `labels[train][neighbors]`, not "
             "`labels[neighbors]`.",
             like(lambda case: error_table(case, forget_train=True)),
+        ),
+        Mistake(
+            "the indices vote, not their labels",
+            "`query` gives row numbers, and `errors_by_k` wants the labels of those rows: "
+            "`labels[train][neighbors]`.",
+            like(voted_by_index),
         ),
         Mistake(
             "the training points are scored",

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import examples
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge.diagnosis import error_says
 from knncourse.judge.showing import show
 from knncourse.worker.harnesses.selection import with_each_seed
 
@@ -242,6 +243,11 @@ EXERCISE = Exercise(
             "Each index is validated once, but some folds get too many. Spread the `n % folds` "
             "extra points over as many folds, one each, as `np.array_split` does.",
             splits_that(is_lopsided),
+        ),
+        Mistake(
+            "the folds must all be one size",
+            "`np.split` insists on equal parts. `np.array_split` lets their sizes differ by one.",
+            error_says("does not result in an equal division"),
         ),
         Mistake(
             "not shuffled",

@@ -78,16 +78,16 @@ def require_winners(value: Any, labels: np.ndarray, weights: np.ndarray) -> None
     for row, (mine, right) in enumerate(zip(got.ravel().tolist(), due.flat, strict=True)):
         if not isinstance(mine, str | int | float) or mine != right.item():
             verdict = _verdict(np.atleast_2d(labels)[row], np.atleast_2d(weights)[row])
-            where = f"In row {row}, the" if due.ndim else "The"
-            raise Wrong(f"{where} {verdict}, not {show(mine)}.", due.tolist())
+            where = f"In row {row}" if due.ndim else "In this vote"
+            raise Wrong(f"{where}, {verdict}, not {show(mine)}.", due.tolist())
 
 
 def _verdict(labels: np.ndarray, weights: np.ndarray) -> str:
     classes, totals = tally(labels, weights)
     ranked = np.argsort(-totals, kind="stable")[:5]
-    count = ", ".join(f"{totals[place]:.4g} for label {show(classes[place])}" for place in ranked)
+    count = ", ".join(f"label {show(classes[place])} gets {totals[place]:.4g}" for place in ranked)
     rule = "smallest of those tied" if len(leaders(labels, weights)) > 1 else "winner"
-    return f"vote is {count}. The {rule} is {show(classes[ranked[0]])}"
+    return f"{count}. The {rule} is {show(classes[ranked[0]])}"
 
 
 def _rarest(labels: np.ndarray, weights: np.ndarray) -> Any:
@@ -104,6 +104,15 @@ _WRONG: dict[str, tuple[str, list[Rule]]] = {
     "the smallest label wins": (
         "The smallest label should win only a tie. Compare how many votes each label has first.",
         [lambda labels, _: np.sort(labels)[0]],
+    ),
+    "a tie is settled among all the labels": (
+        "In a tie the smallest label wins here, even if it has fewer votes. Take the smallest of "
+        "those that are tied for the most.",
+        [
+            lambda labels, w: (
+                np.sort(labels)[0] if len(leaders(labels, w)) > 1 else winner(labels, w)
+            )
+        ],
     ),
     "the count in place of the label": (
         "This is how many votes the winner has. Return the label that received them.",

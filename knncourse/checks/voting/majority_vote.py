@@ -97,6 +97,11 @@ def is_by_heaviest(evidence: Evidence) -> bool:
     return "weights" in evidence.case and all(holds(c, evidence.run(c).value) for c in cases)
 
 
+def has_a_result_for_each_class(evidence: Evidence) -> bool:
+    rows = ([7, 2, 2, 2], [7, 2, 2, 5])
+    return [len(evidence.run({"neighbor_labels": np.array([row])}).value) for row in rows] == [2, 3]
+
+
 def with_one_tally(**case: Any) -> np.ndarray:
     labels, weights = ballots(case)
     ends = range(1, len(labels) + 1)
@@ -134,6 +139,12 @@ EXERCISE = Exercise(
             "`argmax` says which column holds the largest share. Use those positions to look up "
             "the labels, as in `classes[positions]`.",
             behaves_like(by_position_among_all),
+        ),
+        Mistake(
+            "a winner for each class",
+            "There is one result for each class, not for each query. The shares have a row for "
+            "each query, so find the largest within each row: `argmax(axis=1)`.",
+            has_a_result_for_each_class,
         ),
         Mistake(
             "an array is used as a condition",

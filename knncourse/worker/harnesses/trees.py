@@ -68,8 +68,8 @@ def walk(root: Any) -> Iterator[tuple[int, Any]]:
             waiting += [(2 * place, node.left), (2 * place + 1, node.right)]
 
 
-def watched(entries: Callable[[int], Entry | None], on_read: Callable[[int, str], None]) -> Any:
-    """A read-only tree that reports the place and the field of every read.
+def watched(entries: Callable[[int], Entry | None], on_read: Callable[[int], None]) -> Any:
+    """A read-only tree that reports the place of every read.
 
     Nodes are made as they are reached, so a search pays nothing for those that it skips.
     """
@@ -82,9 +82,9 @@ def watched(entries: Callable[[int], Entry | None], on_read: Callable[[int, str]
         vars(node).update(_place=place, _entry=entry)
         return node
 
-    def field(name: str, value: Callable[[Any], Any]) -> property:
+    def field(value: Callable[[Any], Any]) -> property:
         def read(node: Any) -> Any:
-            on_read(node._place, name)
+            on_read(node._place)
             return value(node)
 
         return property(read)
@@ -93,11 +93,11 @@ def watched(entries: Callable[[int], Entry | None], on_read: Callable[[int, str]
         raise AttributeError(f"the tree must be left as it was, so node.{name} cannot be set")
 
     members = {
-        "point": field("point", lambda node: node._entry.point),
-        "index": field("index", lambda node: node._entry.row),
-        "axis": field("axis", lambda node: node._entry.axis),
-        "left": field("left", lambda node: node_at(2 * node._place)),
-        "right": field("right", lambda node: node_at(2 * node._place + 1)),
+        "point": field(lambda node: node._entry.point),
+        "index": field(lambda node: node._entry.row),
+        "axis": field(lambda node: node._entry.axis),
+        "left": field(lambda node: node_at(2 * node._place)),
+        "right": field(lambda node: node_at(2 * node._place + 1)),
         "__setattr__": refuse,
     }
     node_class = type("Node", (_node_class(),), members)
@@ -131,17 +131,12 @@ def descent(function: Callable[..., Any], points: Any, rows: Sequence[int], targ
 def search(function: Callable[..., Any], points: Any, rows: Sequence[int], *rest: Any) -> Any:
     """For a search: its answer, and the rows that it visited, in order."""
     visited: dict[int, None] = {}
-    fields: set[str] = set()
 
-    def on_read(place: int, field: str) -> None:
-        visited[place] = None
-        fields.add(field)
-
-    root = watched(partial(entry_at, np.asarray(points, dtype=float), rows), on_read)
+    root = watched(partial(entry_at, np.asarray(points, dtype=float), rows), visited.setdefault)
     try:
         answer = function(root, *rest)
     finally:
-        meters.counts.update(nodes=len(visited), reads_axes=int("axis" in fields))
+        meters.counts["nodes"] = len(visited)
     if answer is None:
         return None
     return {"answer": answer, "after visiting": [int(rows[place - 1]) for place in visited]}
