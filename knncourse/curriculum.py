@@ -64,6 +64,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> CourseError:
     names = list(known)
     nearest = difflib.get_close_matches(str(name).lower(), names, cutoff=0.5)
     help_ = (
-        f"Did you mean {' or '.join(nearest)}?" if nearest else f"Try one of: {', '.join(names)}."
+        f"Did you mean {' or '.join(nearest)}?"
+        if nearest
+        else f"Try one of: {', '.join(names[:60])}."
     )
     return CourseError(f"There is no {kind} called {name!r}. {help_}")

@@ -38,8 +38,8 @@ def collect(
     print(f"Collected {len(outcome.placed)} for {lesson.name}{kinds}.")
     if replaced := [student for student, how in outcome.placed.items() if how == "replaced"]:
         print(f"Replaced, with the earlier version kept in superseded/: {', '.join(replaced)}.")
-    if outcome.times:
-        print(f"Where their times came from{_tally(outcome.times)}.")
+    if outcome.timed_by:
+        print(f"Where their times came from{_tally(Counter(outcome.timed_by.values()))}.")
     for name, reason in outcome.unplaced.items():
         print(_printable(f"Not placed: {name}: {reason}."))
     return bool(outcome.placed) and not outcome.unplaced
@@ -61,14 +61,13 @@ def grade(
         raise CourseError("There is nothing to grade in submitted/. Collect some work first.")
     if confined:
         sandbox.require_confinement(folder, "--no-sandbox")
-    failed, flagged = [], 0
+    failed = []
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
         graded = grading.grade(folder, submissions, confined, force, jobs)
         for submission, assessment in progress.track(
             graded, len(submissions), description="Grading"
         ):
-            flagged += bool(assessment.flags)
             if assessment.error:
                 failed.append(f"{submission.student}, {submission.assignment}: {assessment.error}")
     print(
@@ -76,8 +75,7 @@ def grade(
     )
     for line in sorted(failed):
         print(_printable(f"Not graded: {line}."))
-    if flagged:
-        print(f"{flagged} need a look: see `knncourse class report`.")
+    print("`knncourse class report` lists any that need a look.")
     return not failed
 
 
@@ -102,10 +100,9 @@ def export(
     if kind != "moodle":
         rows = (exporting.canvas if kind == "canvas" else exporting.plain)(sheets, total)
     elif len(sheets) == 1:
-        rows, left_out = exporting.moodle(sheets[0], total, worksheet, heading)
-        for standing in left_out:
-            student, score = standing.student.id, total(standing)
-            print(_printable(f"Enter by hand, as Moodle's number is unknown: {student}, {score:g}"))
+        rows, remarks = exporting.moodle(sheets[0], total, worksheet, heading)
+        for remark in remarks:
+            print(_printable(remark))
     else:
         raise CourseError("Moodle takes one assignment at a time. Say which.")
     write_csv(file, rows)

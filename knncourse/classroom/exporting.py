@@ -21,7 +21,7 @@ def plain(sheets: list[Sheet], total: Total) -> Rows:
     rows: Rows = [[*header, "late_penalty", "submitted_utc", *names]]
     for sheet in sheets:
         for each in sheet.standings:
-            who = [each.student.id, each.student.name, each.student.email]
+            who = [each.student.roster_id or each.student.id, each.student.name, each.student.email]
             grade = [str(each.status), total(each), float(sum(sheet.points.values()))]
             late = [each.penalty if each.marks else None, each.time]
             rows.append([sheet.lesson.name, *who, *grade, *late, *map(each.marks.get, names)])
@@ -49,6 +49,7 @@ def canvas(sheets: list[Sheet], total: Total) -> Rows:
     ]
     grades = [{each.student.id: total(each) for each in sheet.standings} for sheet in sheets]
     students = {each.student.id: each.student for sheet in sheets for each in sheet.standings}
+    owners: dict[str, str] = {}
     for id_, student in students.items():
         canvas_id = student.lms_id or id_
         if not canvas_id.isdigit():
@@ -56,6 +57,8 @@ def canvas(sheets: list[Sheet], total: Total) -> Rows:
                 f"Canvas needs each student's number, and {id_} has none. "
                 "Give it in roster.csv, in a column headed lms_id."
             )
+        if (other := owners.setdefault(canvas_id, id_)) != id_:
+            raise CourseError(f"{other} and {id_} have the same Canvas number, {canvas_id}.")
         rows.append(
             [student.name or id_, canvas_id, "", "", student.section, *(g.get(id_) for g in grades)]
         )
@@ -64,8 +67,8 @@ def canvas(sheets: list[Sheet], total: Total) -> Rows:
 
 def moodle(
     sheet: Sheet, total: Total, worksheet: Path | None, heading: str
-) -> tuple[Rows, list[Standing]]:
-    """Fill in Moodle's worksheet, or write its required columns. Also returns who has no row."""
+) -> tuple[Rows, list[str]]:
+    """Fill in Moodle's worksheet, or write its required columns. Also returns what to tell."""
     by_number = {
         each.origin["key"]: each for each in sheet.standings if each.origin.get("lms") == "moodle"
     }
@@ -85,15 +88,36 @@ def moodle(
         raise CourseError(f"{worksheet} has no participant {absent[0]}. Is it for this assignment?")
 
     rows: Rows = [header, *([*row, *[""] * (len(header) - len(row))] for row in body)]
-    left_out = []
-    for standing in (each for each in sheet.standings if total(each) is not None):
+    points = float(sum(sheet.points.values()))
+    maximum = _maximum_grade(header, body, heading)
+    scale = maximum / points if maximum and points else 1
+    remarks = (
+        [f"Scaled from {points:g} points to Moodle's maximum, {maximum:g}."] if scale != 1 else []
+    )
+    if not maximum:
+        remarks.append(f"Grades are out of {points:g}. Make that the maximum grade in Moodle.")
+    for standing in sheet.standings:
+        if (score := total(standing)) is None:
+            continue
         if standing.origin.get("lms") == "moodle":
             places = [numbers.index(standing.origin["key"])]
         else:  # Work that was placed by hand.
             email = comparable(standing.student.email)
             places = [n for n, row in enumerate(body) if email and email in map(comparable, row)]
         if len(places) == 1:
-            rows[1 + places[0]][header.index(heading)] = total(standing)
+            rows[1 + places[0]][header.index(heading)] = score * scale
         else:
-            left_out.append(standing)
-    return rows, left_out
+            grade = f"{standing.student.id}, {round(score * scale, 2):g}"
+            remarks.append(f"Enter by hand, as Moodle's number is unknown: {grade}")
+    return rows, remarks
+
+
+def _maximum_grade(header: list[str], body: list[list[str]], heading: str) -> float | None:
+    """Moodle puts it just after the grade, under a heading in its own language."""
+    english = [n for n, title in enumerate(header) if title.lower() == "maximum grade"]
+    columns = english if heading == "Grade" else [header.index(heading) + 1]
+    try:
+        (maximum,) = {float(row[columns[0]].replace(",", ".")) for row in body}
+    except (IndexError, ValueError):
+        return None
+    return maximum

@@ -70,6 +70,14 @@ class ClassFolder:
     def feedback(self, student: str, lesson: Lesson) -> Path:
         return self.root / "feedback" / student / lesson.name
 
+    def superseded(self, student: str) -> Path:
+        return self.root / "superseded" / student
+
+    def shelved(self, student: str, lesson: Lesson) -> dict[Path, dict[str, Any]]:
+        """The versions that were replaced, each with its origin."""
+        versions = sorted(self.superseded(student).glob(f"{lesson.name}-*"))
+        return {version: read_json(version / ORIGIN_FILE) for version in versions}
+
     def unplaced(self, lesson: Lesson) -> Path:
         return self.root / "unplaced" / f"{lesson.name}.json"
 
@@ -83,8 +91,15 @@ class ClassFolder:
 def read_json(file: Path) -> dict[str, Any]:
     """Empty if the file is missing or is not a JSON object."""
     try:
-        return dict(json.loads(file.read_bytes()))
-    except (OSError, ValueError, TypeError, RecursionError):
+        return parse_json(file.read_bytes())
+    except OSError:
+        return {}
+
+
+def parse_json(data: bytes) -> dict[str, Any]:
+    try:
+        return dict(json.loads(data))
+    except (ValueError, TypeError, RecursionError):
         return {}
 
 

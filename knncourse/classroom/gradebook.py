@@ -1,10 +1,12 @@
 """Opens nbgrader's gradebook, with the course's own nbgrader configuration."""
 
 import logging
+import os
+import sysconfig
 from contextlib import chdir
 from functools import cache
 
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, SubmittedAssignment
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
@@ -15,6 +17,10 @@ from knncourse.classroom.roster import Student
 
 @cache
 def configuration(folder: ClassFolder) -> Config:
+    # nbgrader runs `alembic` by name, and the environment that holds it may not be activated.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if not path.startswith(scripts):
+        os.environ["PATH"] = scripts + os.pathsep + path
     app = NbGrader(log_level=logging.ERROR)
     with chdir(folder.root):
         app.load_config_file()
@@ -28,6 +34,13 @@ def course_directory(folder: ClassFolder) -> CourseDirectory:
 def open_gradebook(folder: ClassFolder) -> Gradebook:
     course = course_directory(folder)
     return Gradebook(course.db_url, course.course_id)
+
+
+def submission_entry(gradebook: Gradebook, assignment: str, student: str) -> SubmittedAssignment:
+    """Made, with its student, if it is not there yet."""
+    gradebook.update_or_create_student(student)
+    with gradebook.db.no_autoflush:  # Or SQLAlchemy warns about how nbgrader makes a submission.
+        return gradebook.update_or_create_submission(assignment, student)
 
 
 def enrolled(gradebook: Gradebook) -> list[Student]:

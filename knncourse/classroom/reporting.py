@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from knncourse.classroom.folder import ClassFolder, read_json, write_whole
+from knncourse.classroom.folder import ClassFolder, write_whole
 from knncourse.classroom.standing import Sheet, Status
 from knncourse.feedback.html import templates
 from knncourse.judge.common_mistakes import COMMON_MISTAKES
@@ -15,11 +15,11 @@ SHOWN_MISTAKES = 10
 
 def write_report(folder: ClassFolder, sheets: list[Sheet], file: Path) -> None:
     template = templates(__package__).get_template("report.html")
-    assignments = [_summary(folder, sheet) for sheet in sheets]
+    assignments = [_summary(sheet) for sheet in sheets]
     write_whole(file, template.render(course=folder.root.name, assignments=assignments))
 
 
-def _summary(folder: ClassFolder, sheet: Sheet) -> dict[str, Any]:
+def _summary(sheet: Sheet) -> dict[str, Any]:
     standings = sheet.standings
     counts = Counter(each.status for each in standings)
     mistakes = Counter(item for each in standings for item in each.assessment.mistakes.items())
@@ -38,7 +38,6 @@ def _summary(folder: ClassFolder, sheet: Sheet) -> dict[str, Any]:
         ],
         "flagged": [each for each in standings if each.flags],
         "verbatim": [each for each in standings if each.assessment.is_verbatim],
-        "unplaced": read_json(folder.unplaced(sheet.lesson)),
     }
 
 

@@ -34,12 +34,35 @@ class Student:
     section: str = ""
     time: str = ""
     """When they handed in, if the table is about one assignment."""
+    roster_id: str = ""
+    """What the roster calls them, if their work was first collected under another id."""
 
 
-def class_roster(folder: ClassFolder) -> list[Student] | None:
+def class_roster(folder: ClassFolder, enrolled: list[Student]) -> list[Student] | None:
     file = folder.root / ROSTER_FILE
+    if not file.exists():
+        return None
     # Any times in it are for one assignment, and it serves them all.
-    return [replace(student, time="") for student in read_roster(file)] if file.exists() else None
+    roster = [replace(student, time="") for student in read_roster(file)]
+    return _under_first_ids(roster, {student.id for student in enrolled})
+
+
+def _under_first_ids(roster: list[Student], enrolled: set[str]) -> list[Student]:
+    """Work collected before there was a roster keeps its folder and its marks."""
+    unlisted = {comparable(id_): id_ for id_ in enrolled - {student.id for student in roster}}
+
+    def known_as(student: Student) -> set[str]:
+        texts = (student.lms_id, student.email, as_moodle_writes(student.name))
+        labels = {comparable(as_id(text)) for text in texts} & unlisted.keys()
+        return set() if student.id in enrolled else {unlisted[label] for label in labels}
+
+    claims = Counter(id_ for student in roster for id_ in known_as(student))
+    return [
+        replace(student, id=ids[0], roster_id=student.id)
+        if len(ids := list(known_as(student))) == 1 and claims[ids[0]] == 1
+        else student
+        for student in roster
+    ]
 
 
 def read_roster(file: Path) -> list[Student]:
@@ -52,6 +75,8 @@ def read_roster(file: Path) -> list[Student]:
         headers[start] = [header.replace("student id", "") for header in headers[start]]
     students = []
     for row in rows[start + 1 :]:
+        # A column of numbers with a gap in it comes out of pandas as 101.0.
+        row = [re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in row]
         cells = dict(zip(headers[start], row, strict=False))
         facts = {
             fact: next((cells[name] for name in names if name in cells), "")
@@ -73,6 +98,11 @@ def read_roster(file: Path) -> list[Student]:
 def as_id(text: str) -> str:
     """A name that is safe as a folder, and in the patterns that nbgrader makes from it."""
     return re.sub(r"^[.-]|[^\w.@-]+|\.$", "_", unicodedata.normalize("NFC", text))[:100]
+
+
+def as_moodle_writes(name: str) -> str:
+    """In a file name, where O'Brien becomes OBrien."""
+    return re.sub(r"""[&<>"`|':\\/]""", "", name)
 
 
 def comparable(text: str) -> str:

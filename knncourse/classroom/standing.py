@@ -1,7 +1,7 @@
 """Where each student stands on an assignment. The report and the export both read this."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
@@ -21,6 +21,7 @@ class Status(StrEnum):
     GRADED = "graded"
     TO_MARK = "written answers to mark"
     NOT_GRADED = "not graded"
+    NOT_PLACED = "handed in, but not collected"
     MISSING = "no submission"
 
 
@@ -50,6 +51,8 @@ class Sheet:
     lesson: Lesson
     points: dict[str, float]
     standings: list[Standing]
+    unplaced: dict[str, str]
+    """Uploads that were not placed and belong to no known student, with the reason."""
 
 
 def read_sheets(folder: ClassFolder, lessons: list[Lesson]) -> list[Sheet]:
@@ -62,9 +65,10 @@ def read_sheets(folder: ClassFolder, lessons: list[Lesson]) -> list[Sheet]:
 def _read_sheet(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> Sheet:
     submitted = set(folder.students_who_submitted(lesson))
     students = {id_: Student(id_) for id_ in submitted}
-    students |= {
-        student.id: student for student in (*enrolled(gradebook), *(class_roster(folder) or ()))
-    }
+    known = enrolled(gradebook)
+    students |= {student.id: student for student in (*known, *(class_roster(folder, known) or ()))}
+    unplaced = read_json(folder.unplaced(lesson))
+    refused = {entry["student"]: entry["why"] for entry in unplaced.values()}
 
     master = cells.parse(folder.master(lesson).read_bytes())
     questions = {name for name, cell in cells.graded_cells(master) if cells.is_question(cell)}
@@ -73,7 +77,14 @@ def _read_sheet(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> Sh
         found.append(standing := Standing(students[id_]))
         if id_ in submitted:
             _fill_in(standing, Submission(folder, lesson.name, id_), gradebook, questions)
-    return Sheet(lesson, cells.points(master), found)
+        is_placed_by_hand = id_ in submitted and not standing.origin
+        if id_ in refused and not is_placed_by_hand:
+            standing.flags.append(f"An upload could not be collected: {refused[id_]}.")
+            standing.status = standing.status if id_ in submitted else Status.NOT_PLACED
+    strays = {
+        name: entry["why"] for name, entry in unplaced.items() if entry["student"] not in students
+    }
+    return Sheet(lesson, cells.points(master), found, strays)
 
 
 def _fill_in(
@@ -119,6 +130,17 @@ def _fill_in(
     else:
         standing.status = Status.TO_MARK if unmarked else Status.GRADED
     standing.flags += _doubts_about_origin(standing, has_due_date=bool(notebook.assignment.duedate))
+    if standing.hours_late:
+        standing.flags += _versions_on_time(submission, notebook.assignment.duedate)[-1:]
+
+
+def _versions_on_time(submission: Submission, due: datetime) -> list[str]:
+    folder = submission.folder
+    return [
+        f"It is late, and replaced `{version.relative_to(folder.root).as_posix()}`, which was not."
+        for version, origin in folder.shelved(submission.student, submission.lesson).items()
+        if origin.get("time") and datetime.fromisoformat(origin["time"]) <= due.replace(tzinfo=UTC)
+    ]
 
 
 def _doubts_about_origin(standing: Standing, has_due_date: bool) -> list[str]:

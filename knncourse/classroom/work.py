@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from knncourse import cells, curriculum
+from knncourse import cells, curriculum, reference
 from knncourse.classroom.files import Refused, entries_in_folder, unpack
+from knncourse.classroom.folder import parse_json
 from knncourse.classroom.likeness import is_untouched
 from knncourse.judge.model import Lesson
 from knncourse.submitting import FORMAT, MANIFEST
@@ -36,15 +38,20 @@ class Work:
     def digest(self) -> str:
         return sha256(repr((sorted(self.modules.items()), self.notebook)).encode()).hexdigest()
 
-    def completed_by(self, earlier: "Work") -> "Work":
+    def has_code(self, lesson: Lesson) -> bool:
+        return lesson.file in self.modules and not is_untouched(self.modules[lesson.file], lesson)
+
+    def completed_by(self, earlier: "Work", lesson: Lesson) -> "Work":
         """A student who hands in only a corrected half has not withdrawn the other."""
-        if not self.modules and earlier.modules:
+        work = self
+        is_only_a_stub = earlier.has_code(lesson) and not self.has_code(lesson)
+        if is_only_a_stub or (earlier.modules and not self.modules):
             note = "The code is from an earlier attempt: the latest had none."
-            return replace(self, modules=earlier.modules, notes=(*self.notes, note))
+            work = replace(work, modules=earlier.modules, notes=(*work.notes, note))
         if not self.notebook and cells.parse(earlier.notebook or b""):
             note = "The notebook is from an earlier attempt: the latest had none."
-            return replace(self, notebook=earlier.notebook, notes=(*self.notes, note))
-        return self
+            work = replace(work, notebook=earlier.notebook, notes=(*work.notes, note))
+        return work
 
 
 def read_work(folder: Path, lesson: Lesson) -> Work:
@@ -55,6 +62,7 @@ def read_work(folder: Path, lesson: Lesson) -> Work:
 
 def pick_work(files: Files, lesson: Lesson) -> Work:
     files = {path: data for path, data in files.items() if not _THE_COURSES.search(str(path))}
+    files = _without_other_submissions(files, lesson)
     modules: dict[str, bytes] = {}
     home, notes = PurePosixPath(), []
     if versions := _versions(files, lesson, assignment=lesson.name):
@@ -72,12 +80,29 @@ def pick_work(files: Files, lesson: Lesson) -> Work:
             modules[lesson.file] = files[module]
     if sum(map(len, modules.values())) > MAX_MODULE_BYTES:
         raise Refused(f"its knnlib is larger than {MAX_MODULE_BYTES // 10**6} MB")
-    manifest = _read_manifest(files.get(home / MANIFEST), lesson)
+    manifest = _read_manifest(files.get(home / MANIFEST, b""), lesson)
     notebook = _pick_notebook(files, lesson, home)
     has_others = not notebook and any(path.suffix == ".ipynb" for path in files)
     if has_others and is_untouched(modules.get(lesson.file, b""), lesson):
         raise Refused(f"it holds no work on {lesson.name}, and the notebook of something else")
     return Work(modules, notebook, manifest, tuple(notes))
+
+
+def _without_other_submissions(files: Files, lesson: Lesson) -> Files:
+    """Beside this lesson's zip, another's is a slip. Alone, it is kept, to be refused by name."""
+    made_for = {
+        path.parent: parse_json(files[path]).get("lesson")
+        for path in files
+        if path.name == MANIFEST
+    }
+    if lesson.name not in made_for.values():
+        return files
+
+    def is_this_lessons(path: PurePosixPath) -> bool:
+        homes = (made_for[folder] for folder in path.parents if made_for.get(folder))
+        return next(homes, lesson.name) == lesson.name
+
+    return {path: data for path, data in files.items() if is_this_lessons(path)}
 
 
 def _versions(files: Files, lesson: Lesson, assignment: str) -> list[PurePosixPath]:
@@ -88,7 +113,7 @@ def _versions(files: Files, lesson: Lesson, assignment: str) -> list[PurePosixPa
         path
         for path, data in files.items()
         if path.suffix.lower() == ".py"
-        and (path.name == Path(lesson.file).name or defines.search(data))
+        and (_has_the_name(path, lesson.file) or defines.search(data))
     ]
     return _narrowed(
         candidates,
@@ -96,6 +121,17 @@ def _versions(files: Files, lesson: Lesson, assignment: str) -> list[PurePosixPa
         # Of several assignments' folders, each has its own copy of the module.
         lambda path: assignment in path.parts or not re.search(r"(^|/)\d\d_\w+/knnlib/", str(path)),
     )
+
+
+def _has_the_name(path: PurePosixPath, module: str) -> bool:
+    """The given `fast/scan.py` is no version of the student's `scan.py`."""
+    return path.name == Path(module).name and not any(map(path.match, _namesakes(module)))
+
+
+@cache
+def _namesakes(module: str) -> list[str]:
+    others = (file for file in reference.library_files() if file != module)
+    return [file.removeprefix("knnlib/") for file in others if Path(file).name == Path(module).name]
 
 
 def _choose(files: Files, versions: list[PurePosixPath], lesson: Lesson) -> PurePosixPath:
@@ -153,15 +189,11 @@ def _narrowed(
     return remaining
 
 
-def _read_manifest(data: bytes | None, lesson: Lesson) -> dict[str, Any]:
-    if data is None:
+def _read_manifest(data: bytes, lesson: Lesson) -> dict[str, Any]:
+    manifest = parse_json(data)
+    if not isinstance(manifest.get("format"), int):
         return {}
-    try:
-        manifest = dict(json.loads(data))
-        is_newer = manifest["format"] > FORMAT
-    except (ValueError, TypeError, LookupError, RecursionError):
-        return {}
-    if is_newer:
+    if manifest["format"] > FORMAT:
         raise Refused("it was made by a newer knncourse; upgrade yours")
     if manifest.get("lesson") != lesson.name:
         raise Refused(f"it was made for {manifest.get('lesson')}, not {lesson.name}")

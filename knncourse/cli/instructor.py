@@ -85,6 +85,15 @@ def weigh(assignment: str, name: str, points: float) -> None:
 
 
 @app.command()
+def extend(assignment: str, student: str, days: float) -> None:
+    """Give a student so many days past the due date; 0 takes an extension back."""
+    from knncourse.classroom import extending
+
+    due = extending.extend(_here(), curriculum.find_lesson(assignment), student, days)
+    print(f"For {student}, it is now due at {due:%Y-%m-%d %H:%M} UTC.")
+
+
+@app.command()
 def report(
     assignment: Assignments = None,
     output: Annotated[Path, Option("--output", "-o")] = Path("report.html"),

@@ -1,4 +1,6 @@
+import csv
 import json
+import os
 import shutil
 import sys
 
@@ -7,6 +9,7 @@ import pytest
 from knncourse import cells, curriculum
 from knncourse.classroom import commands
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.releasing import make_course
 from knncourse.classroom.standing import read_sheets
 from tests.catalogue import write_solved
@@ -21,7 +24,9 @@ needs_linux = pytest.mark.skipif(not CONFINED, reason="confinement and the excha
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
-    return make_course(tmp_path_factory.mktemp("template") / "knn101", curriculum.lessons()[:2])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", os.defpath)  # As if the environment had not been activated.
+        return make_course(tmp_path_factory.mktemp("template") / "knn101", curriculum.lessons()[:2])
 
 
 @pytest.fixture
@@ -55,3 +60,17 @@ def standings(course):
 
 def code_marks(standing):
     return {name: standing.marks[name] for name in FULL}
+
+
+def mark_by_hand(course, student, name, score):
+    with open_gradebook(course) as gradebook:
+        entry = gradebook.find_grade(name, LESSON.name, LESSON.name, student)
+        entry.manual_score, entry.needs_manual_grade = score, False
+        gradebook.db.commit()
+
+
+def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None, heading="Grade"):
+    file = course.root / "grades.csv"
+    commands.export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))

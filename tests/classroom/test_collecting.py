@@ -3,7 +3,7 @@ import json
 import shutil
 import unicodedata
 import zipfile
-from zoneinfo import ZoneInfo
+from pathlib import PurePosixPath
 
 import pytest
 
@@ -11,50 +11,26 @@ from knncourse import curriculum, reference
 from knncourse.carrying import carry_over
 from knncourse.classroom import files
 from knncourse.classroom.collecting.run import collect
+from knncourse.classroom.files import Refused
 from knncourse.classroom.roster import read_roster
+from knncourse.classroom.standing import Status
+from knncourse.classroom.work import pick_work
 from knncourse.errors import CourseError
+from knncourse.submitting import write_submission
 from knncourse.workspace import Workspace
-from tests.classroom.conftest import FULL, LESSON, NOTEBOOK, answered, grade, hand_in
-from tests.classroom.test_grading import exported
+from tests.catalogue import write_solved, write_stubs
+from tests.classroom.conftest import (
+    FULL,
+    LESSON,
+    NOTEBOOK,
+    answered,
+    exported,
+    grade,
+    hand_in,
+    standings,
+)
+from tests.classroom.downloads import MODULE, placed, take, time_of, version, zipped
 from tests.conftest import knncourse
-
-MODULE = reference.unmarked(LESSON.file)
-DOWNLOADED = (2027, 3, 1, 9, 0, 0)
-
-
-def zipped(members, times=None):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in members.items():
-            info = zipfile.ZipInfo(name, (times or {}).get(name, DOWNLOADED))
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
-
-
-def version(tag):
-    return f"{MODULE}# {tag}\n"
-
-
-def take(course, members, roster=None, times=None):
-    download = course.root / "download.zip"
-    download.write_bytes(zipped(members, times))
-    if roster:
-        (course.root / "table.csv").write_text(roster, encoding="utf-8")
-    students = read_roster(course.root / "table.csv") if roster else None
-    return collect(course, LESSON, download, students, ZoneInfo("America/New_York"))
-
-
-def placed(course):
-    """Each student's tag."""
-    return {
-        student: (course.submitted(student, LESSON) / LESSON.file).read_text("utf-8").split()[-1]
-        for student in course.students_who_submitted(LESSON)
-    }
-
-
-def time_of(course, student):
-    file = course.submitted(student, LESSON) / "timestamp.txt"
-    return file.read_text() if file.exists() else None
 
 
 def test_what_students_really_hand_in(course):
@@ -116,22 +92,6 @@ def test_an_archive_past_the_limit_is_refused(course, monkeypatch):
     outcome = take(course, {"big.zip": zipped({"distances.py": "#" * 2 * 10**6}), "deep.zip": deep})
     assert "more than 1 MB" in outcome.unplaced["big"]
     assert "nested" in outcome.unplaced["deep"]
-
-
-def test_blackboard_attempts_and_resubmission(course):
-    def attempt(user, time, tag):
-        stem = f"Lesson_1_{user}_attempt_2027-02-{time}"
-        return {f"{stem}_distances.py": version(tag), f"{stem}.txt": f"Name: Some One ({user})\n"}
-
-    first = attempt("s_one", "01-10-00-00", "early") | attempt("two", "01-09-00-00", "only")
-    assert take(course, first).unplaced == {}
-    later = take(course, first | attempt("s_one", "02-10-00-00", "later"))
-    assert later.placed == {"s_one": "replaced", "two": "unchanged"}
-    assert "later version" in take(course, first).unplaced["s_one"]
-    assert placed(course) == {"s_one": "later", "two": "only"}
-    assert time_of(course, "s_one") == "2027-02-02 15:00:00 UTC"
-    (kept,) = course.root.glob("superseded/s_one/*/knnlib/distances.py")
-    assert kept.read_text() == version("early")
 
 
 def test_moodle_from_download_to_worksheet(course):
@@ -217,21 +177,6 @@ def test_rival_versions(course):
     assert "backup.py" in str(grade(course)["2"].flags)
 
 
-def test_collecting_again_loses_nothing(course):
-    first = {
-        "a_1_10_distances.py": version("first"),
-        f"a_1_11_{NOTEBOOK}": json.dumps(answered(course)),
-    }
-    take(course, first)
-    (course.submitted("1", LESSON) / LESSON.file).write_text(version("repaired"))
-    take(course, first)
-    assert placed(course) == {"1": "repaired"}
-    take(course, {"a_1_20_distances.py": version("second")})
-    assert "later version" in take(course, first).unplaced["a (1)"]
-    assert placed(course) == {"1": "second"}
-    assert "Weight decides" in (course.submitted("1", LESSON) / NOTEBOOK).read_text()
-
-
 def test_slips_make_no_students(course):
     with pytest.raises(CourseError, match="one entry for each student"):
         take(course, {LESSON.file: MODULE, NOTEBOOK: "{}"})
@@ -256,6 +201,7 @@ def test_plain_folders_keep_their_dates(course):
     "text",
     [
         "id,name\n17,A B\n",
+        "id,name\n17.0,A B\n",
         "Class list\r\n\r\n ID ; First Name;Last_Name\r\n17;A;B\r\n;;\r\n",
         "Student,ID,SIS Login ID,Section\n    Points Possible,,,\nA B,17,ab,S\n",
         "Last Name\tFirst Name\tUsername\tStudent ID\nB\tA\t17\t\n",
@@ -298,7 +244,7 @@ def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
         {"submission.json": '{"format": 1, "lesson": "03_voting"}', LESSON.file: MODULE}
     )
     outcome = take(course, {"a_1_1_x.zip": handed_in, "b_2_2_x.zip": misplaced})
-    assert (placed(course), outcome.times) == ({"1": "mine"}, {"student's clock": 1})
+    assert (placed(course), outcome.timed_by) == ({"1": "mine"}, {"1": "student's clock"})
     assert "made for 03_voting" in outcome.unplaced["b (2)"]
 
     assert carry_over(second) == [LESSON.file]
@@ -308,3 +254,45 @@ def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
     (first / LESSON.file).write_text(version("again"))
     assert carry_over(second) == []
     assert (second.root / LESSON.file).read_text() == version("edited here")
+
+
+@pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("write", [write_stubs, write_solved])
+def test_a_zip_is_taken_for_its_own_lesson_and_no_other(tmp_path, write, lesson):
+    workspace = Workspace(write(tmp_path).parent)
+
+    def handed_in(lesson, name):
+        with zipfile.ZipFile(write_submission(workspace, lesson)[0]) as archive:
+            return {PurePosixPath(name, file): archive.read(file) for file in archive.namelist()}
+
+    own = handed_in(lesson, "z.zip")
+    others = [other for other in curriculum.lessons() if other is not lesson]
+    for upload in (own, own | handed_in(others[0], "a.zip")):
+        work = pick_work(upload, lesson)
+        assert work.modules[lesson.file] == (tmp_path / lesson.file).read_bytes()
+        assert (work.manifest["lesson"], work.notes) == (lesson.name, ())
+    for other in others:
+        with pytest.raises(Refused, match=f"made for {lesson.name}"):
+            pick_work(own, other)
+
+
+def test_moodle_drops_apostrophes_and_has_a_maximum_of_its_own(course):
+    worksheet = "Identifier,Full name,Email address,Grade,Maximum Grade\n"
+    worksheet += "Participant 5,A O'B,a@x.org,,78.00\n"
+    members = {"A OB_5_assignsubmission_file/distances.py": MODULE}
+    assert take(course, members, worksheet).placed == {"a@x.org": "new"}
+    grade(course)
+    file = course.root / "table.csv"
+    assert exported(course, "moodle", True, file)[0]["Grade"] == "72"
+    file.write_text("Identifiant;Note;Note maximale\nParticipant 5;;19,50\n")
+    assert exported(course, "moodle", True, file, "Note")[0]["Note"] == "18"
+
+
+def test_an_upload_that_was_refused_is_no_missing_submission(course):
+    (course.root / "roster.csv").write_text("id\n1\n2\n")
+    take(course, {"a_1_10_essay.pdf": "%PDF", "b_2_20_distances.py": MODULE})
+    refused = standings(course)["1"]
+    assert (refused.status, refused.total(True)) == (Status.NOT_PLACED, None)
+    assert "holds neither" in refused.flags[0]
+    hand_in(course, "1")
+    assert grade(course)["1"].flags == []

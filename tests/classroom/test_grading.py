@@ -1,4 +1,3 @@
-import csv
 import subprocess
 import sys
 import time
@@ -23,27 +22,15 @@ from tests.classroom.conftest import (
     LESSON,
     answered,
     code_marks,
+    exported,
     grade,
     hand_in,
+    mark_by_hand,
     standings,
 )
 
 WRAPS = wrong("manhattan", "", "return np.abs(np.subtract(a, b)).sum()")
 TOTAL = sum(FULL.values())
-
-
-def mark_by_hand(course, student, name, score):
-    with open_gradebook(course) as gradebook:
-        entry = gradebook.find_grade(name, LESSON.name, LESSON.name, student)
-        entry.manual_score, entry.needs_manual_grade = score, False
-        gradebook.db.commit()
-
-
-def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None, heading="Grade"):
-    file = course.root / "grades.csv"
-    commands.export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
-    with file.open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.DictReader(stream))
 
 
 def feedback(course, student):

@@ -42,22 +42,20 @@ class Sender:
 
 @dataclass
 class Upload:
-    """One student's latest attempt."""
+    """One attempt by one student."""
 
     entries: list[Entry] = field(default_factory=list)
-    earlier: list[list[Entry]] = field(default_factory=list)
-    """The attempts before it, latest first."""
     time: datetime | None = None
     number: int = 0
-    """Canvas's number for the newest file. It grows with time."""
+    """Tells a student's attempts apart, and grows with time. 0 if the system gives none."""
     is_late: bool | None = None
     """What Canvas says. The others do not."""
 
 
 def read_download(
     entries: Iterable[Entry], assignment: str
-) -> tuple[dict[Sender, Upload], dict[str, str]]:
-    """Each sender's upload, and the files that belong to nobody, with the reason."""
+) -> tuple[dict[Sender, list[Upload]], dict[str, str]]:
+    """Each sender's uploads, earliest first, and the files that are nobody's, with the reason."""
     listed = list(entries)
     strays = {str(entry.path): "it points outside its folder" for entry in listed if entry.escapes}
     listed = _unwrapped([entry for entry in listed if not entry.escapes])
@@ -66,18 +64,17 @@ def read_download(
     if 2 * len({entry.path.parts[0] for _, entry in named}) < len(tops):
         if tops & {"knnlib", "class.json"}:
             raise CourseError("Give an LMS download, or a folder with one entry for each student.")
-        return _plain_folders(listed), strays
+        return {sender: [one] for sender, one in _plain_folders(listed).items()}, strays
 
     strays |= {
         str(e.path): "its name does not say whose it is" for e in listed if not _match(e.path)
     }
     titles = _blackboard_titles(named) or {assignment}
-    attempts: dict[Sender, list[Named]] = defaultdict(list)
-    for found, entry in named:
-        sender = Sender(found["lms"], found["key"], found.get("name", ""))
-        if found["file"]:
-            attempts[_without_title(sender, titles)].append((found, entry))
-    return {sender: _upload(files) for sender, files in attempts.items()}, strays
+    attempts: dict[Sender, dict[str, list[Named]]] = defaultdict(dict)
+    for found, entry in sorted(named, key=lambda each: each[0].get("time", "")):
+        sender = _without_title(Sender(found["lms"], found["key"], found.get("name", "")), titles)
+        attempts[sender].setdefault(found.get("time", ""), []).append((found, entry))
+    return {sender: [*map(_upload, own.values())] for sender, own in attempts.items()}, strays
 
 
 def _match(path: PurePosixPath) -> dict[str, str]:
@@ -124,20 +121,19 @@ def _without_title(sender: Sender, titles: set[str]) -> Sender:
 
 
 def _upload(files: list[Named]) -> Upload:
-    times = sorted({found.get("time", "") for found, _ in files}, reverse=True)
-    latest, *earlier = (
-        _attempt([f for f in files if f[0].get("time", "") == time]) for time in times
-    )
-    upload = Upload(latest, earlier)
-    with suppress(ValueError):
-        upload.time = datetime.strptime(times[0], "%Y-%m-%d-%H-%M-%S")
-    if files[0][0]["lms"] == "canvas":
+    first, _ = files[0]
+    upload = Upload(_newest([(found, entry) for found, entry in files if found["file"]]))
+    if first["lms"] == "blackboard":
+        upload.number = int(first["time"].replace("-", ""))
+        with suppress(ValueError):
+            upload.time = datetime.strptime(first["time"], "%Y-%m-%d-%H-%M-%S")
+    elif first["lms"] == "canvas":
         upload.number = max(int(found["upload"]) for found, _ in files)
         upload.is_late = any(found["late"] for found, _ in files)
     return upload
 
 
-def _attempt(files: list[Named]) -> list[Entry]:
+def _newest(files: list[Named]) -> list[Entry]:
     """The files under the names that the student gave them, each in its newest version."""
     newest: dict[str, int] = {}
     renamed = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from knncourse.classroom.collecting.downloads import Sender
-from knncourse.classroom.roster import Student, as_id, comparable
+from knncourse.classroom.roster import Student, as_id, as_moodle_writes, comparable
 
 
 def identify(
@@ -38,21 +38,24 @@ def joined(table: list[Student], roster: list[Student], admit_others: bool) -> l
     known, in_table = _by_label(roster), _by_label(table)
     students = []
     for row in table:
-        labels = [comparable(text) for text in (row.id, row.email, row.name) if text]
+        labels = [
+            comparable(text)
+            for text in (row.id, row.email, row.name, as_moodle_writes(row.name))
+            if text
+        ]
         same = [
             known[label][0] for label in labels if len(known[label]) == len(in_table[label]) == 1
         ]
         if same or admit_others:
-            students.append(replace(row, id=same[0].id if same else row.id))
+            students.append(replace(row, id=same[0].id) if same else row)
     return students
 
 
 def _by_label(students: list[Student]) -> dict[str, list[Student]]:
     known: dict[str, list[Student]] = defaultdict(list)
     for student in students:
-        for label in set(
-            map(comparable, (student.id, student.lms_id, student.email, student.name))
-        ):
+        ids = (student.id, student.roster_id, student.lms_id, student.email)
+        for label in set(map(comparable, (*ids, student.name, as_moodle_writes(student.name)))):
             known[label].append(student)
     return known
 

@@ -4,6 +4,7 @@ import json
 import tempfile
 from contextlib import suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,28 +17,31 @@ from knncourse.judge.model import Lesson
 _NO_NOTEBOOK = b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
 
-def place(
-    folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin: dict[str, Any]
-) -> str:
-    """Returns `new`, `replaced` or `unchanged`."""
-    target = folder.submitted(student, lesson)
+Origin = dict[str, Any]
+
+
+def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin: Origin) -> str:
+    """Returns `new`, `replaced`, `with a new time` or `unchanged`."""
+    target, shelf = folder.submitted(student, lesson), folder.superseded(student)
     origin = origin | {"digest": work.digest}
     before, existed = read_json(target / ORIGIN_FILE), target.exists()
     # Against what was collected, not what is there: an instructor may have repaired it since.
     if before.get("digest") == origin["digest"]:
-        # The same work handed in again is no later, but a better source may date it.
-        if origin["time"] and (origin["time_from"] == "roster" or not before.get("time")):
-            _write_origin(target, origin | {"notes": before.get("notes", [])})
-        return "unchanged"
-    if any(
-        origin[key] and before.get(key) and origin[key] < before[key] for key in ("time", "upload")
+        if not _is_better_dated(origin, before):
+            return "unchanged"
+        _write_origin(target, before | {key: origin[key] for key in ("time", "time_from", "zone")})
+        return "unchanged" if origin["time"] == before.get("time") else "with a new time"
+    # If it is on the shelf, something replaced it, or the instructor chose another version.
+    if existed and any(
+        _is_the_same(origin, old) for old in folder.shelved(student, lesson).values()
     ):
+        return "unchanged"
+    if _is_earlier(origin, before):
         raise Refused("a later version has already been collected")
     if existed:
         with suppress(Refused):
-            work = work.completed_by(read_work(target, lesson))
+            work = work.completed_by(read_work(target, lesson), lesson)
 
-    shelf = folder.root / "superseded" / student
     (shelf if existed else target.parent).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.root, prefix=".collecting-") as scratch:
         draft = Path(scratch, lesson.name)
@@ -46,12 +50,33 @@ def place(
         write_whole(draft / f"{lesson.name}.ipynb", work.notebook or _NO_NOTEBOOK)
         _write_origin(draft, origin | {"notes": work.notes})
         if existed:
-            target.rename(shelf / f"{lesson.name}-{len(list(shelf.iterdir())) + 1}")
+            places = (shelf / f"{lesson.name}-{number}" for number in count(1))
+            target.rename(next(place for place in places if not place.exists()))
         draft.rename(target)
     return "replaced" if existed else "new"
 
 
-def _write_origin(submission: Path, origin: dict[str, Any]) -> None:
+def _is_better_dated(origin: Origin, before: Origin) -> bool:
+    """The same work handed in again is no later, but the instructor may correct its time."""
+    is_this_attempt = origin["upload"] == before.get("upload")
+    has_new_zone = is_this_attempt and origin["zone"] not in (None, before.get("zone"))
+    return bool(origin["time"]) and (
+        origin["time_from"] == "roster" or has_new_zone or not before.get("time")
+    )
+
+
+def _is_the_same(origin: Origin, other: Origin) -> bool:
+    key = "upload" if origin["upload"] else "time"
+    return bool(origin[key]) and all(origin[name] == other.get(name) for name in (key, "digest"))
+
+
+def _is_earlier(origin: Origin, other: Origin) -> bool:
+    is_numbered = origin["upload"] and other.get("upload") and origin["lms"] == other.get("lms")
+    key = "upload" if is_numbered else "time"
+    return bool(origin[key] and other.get(key) and origin[key] < other[key])
+
+
+def _write_origin(submission: Path, origin: Origin) -> None:
     write_whole(submission / ORIGIN_FILE, json.dumps(origin, indent=1))
     if origin["time"]:
         time = datetime.fromisoformat(origin["time"])

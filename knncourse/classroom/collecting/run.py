@@ -1,11 +1,11 @@
 """Collects a download: each upload is placed, or listed with the reason why it was not."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
@@ -25,10 +25,16 @@ from knncourse.judge.model import Lesson
 @dataclass
 class Collected:
     placed: dict[str, str] = field(default_factory=dict)
-    """For each student: `new`, `replaced` or `unchanged`."""
-    times: Counter[str] = field(default_factory=Counter)
-    """How many times came from each source."""
+    """For each student: what `place` did."""
+    timed_by: dict[str, str] = field(default_factory=dict)
+    """For each student, where the time came from."""
     unplaced: dict[str, str] = field(default_factory=dict)
+
+    def add(self, student: str, done: str, time_from: str) -> None:
+        """Of several attempts, the first that changed anything says what happened."""
+        if self.placed.get(student, "unchanged") == "unchanged":
+            self.placed[student] = done
+        self.timed_by[student] = time_from
 
 
 def collect(
@@ -41,29 +47,38 @@ def collect(
     """`table` is a roster for this assignment alone, such as a Moodle worksheet."""
     folder.master(lesson)
     with _listing(path) as entries, open_gradebook(folder) as gradebook:
-        roster = class_roster(folder)
+        roster = class_roster(folder, enrolled(gradebook))
         if table is not None:
             roster = joined(table, roster or enrolled(gradebook), admit_others=not roster)
         uploads, strays = read_download(entries, lesson.name)
         students, doubts = identify(uploads, roster)
         outcome = Collected(unplaced=strays | {str(sender): why for sender, why in doubts.items()})
-        clock = Clock(uploads.values(), zone)
+        clock = Clock(chain(*uploads.values()), zone)
         for sender, student in students.items():
-            try:
-                work = _work_in(uploads[sender], lesson)
-                origin = _origin(sender, uploads[sender], student, work, clock)
-                outcome.placed[student.id] = place(folder, lesson, student.id, work, origin)
-            except Refused as refusal:
-                outcome.unplaced[str(sender)] = str(refusal)
-            else:
-                outcome.times[str(origin["time_from"])] += 1
+            for upload in uploads[sender]:
+                try:
+                    work = _work_in(upload, lesson)
+                    origin = _origin(sender, upload, student, work, clock)
+                    done = place(folder, lesson, student.id, work, origin)
+                except Refused as refusal:
+                    if upload is uploads[sender][-1]:
+                        outcome.unplaced[str(sender)] = str(refusal)
+                else:
+                    outcome.add(student.id, done, str(origin["time_from"]))
+            if student.id in outcome.placed:
                 enrol(gradebook, student)
 
-    record, seen = folder.unplaced(lesson), set(map(str, uploads))
-    earlier = {name: why for name, why in read_json(record).items() if name not in seen}
-    if outcome.unplaced or record.exists():
-        write_whole(record, json.dumps(earlier | outcome.unplaced, indent=1))
+    owners = {str(sender): student.id for sender, student in students.items()}
+    _remember(folder.unplaced(lesson), outcome.unplaced, owners, seen=set(map(str, uploads)))
     return outcome
+
+
+def _remember(file: Path, unplaced: dict[str, str], owners: dict[str, str], seen: set[str]) -> None:
+    """Keep a list for the report. A sender stays on it until they are collected again."""
+    listed = {name: entry for name, entry in read_json(file).items() if name not in seen}
+    listed |= {name: {"why": why, "student": owners.get(name)} for name, why in unplaced.items()}
+    if listed or file.exists():
+        write_whole(file, json.dumps(listed, indent=1))
 
 
 @contextmanager
@@ -79,10 +94,6 @@ def _listing(path: Path) -> Iterator[Iterator[Entry]]:
 
 def _work_in(upload: Upload, lesson: Lesson) -> Work:
     work = pick_work(unpack(upload.entries), lesson)
-    for attempt in upload.earlier:
-        if not (work.modules and work.notebook):
-            with suppress(Refused):
-                work = work.completed_by(pick_work(unpack(attempt), lesson))
     if not work.modules and not work.notebook:
         raise Refused(f"it holds neither {lesson.file} nor the notebook")
     return work
@@ -99,5 +110,6 @@ def _origin(
         "late": upload.is_late,
         "time": time and time.isoformat(timespec="seconds"),
         "time_from": source,
+        "zone": clock.zone and str(clock.zone),
         "version": work.manifest.get("version"),
     }

@@ -1,0 +1,114 @@
+"""Later attempts, later downloads and second thoughts lose nothing."""
+
+import json
+
+import pytest
+
+from knncourse import reference
+from knncourse.classroom.extending import extend
+from knncourse.classroom.gradebook import open_gradebook
+from knncourse.classroom.standing import Status
+from knncourse.errors import CourseError
+from tests.classroom.conftest import (
+    LESSON,
+    NOTEBOOK,
+    answered,
+    exported,
+    grade,
+    mark_by_hand,
+    standings,
+)
+from tests.classroom.downloads import MODULE, attempt, placed, take, time_of, version, zipped
+
+
+def test_collecting_again_loses_nothing(course):
+    first = {
+        "a_1_10_distances.py": version("first"),
+        f"a_1_11_{NOTEBOOK}": json.dumps(answered(course)),
+    }
+    take(course, first)
+    (course.submitted("1", LESSON) / LESSON.file).write_text(version("repaired"))
+    take(course, first)
+    assert placed(course) == {"1": "repaired"}
+    take(course, {"a_1_20_distances.py": version("second")})
+    assert take(course, first).placed == {"1": "unchanged"}
+    unseen = {"a_1_15_distances.py": version("between")}
+    assert "later version" in take(course, unseen).unplaced["a (1)"]
+    assert placed(course) == {"1": "second"}
+    assert "Weight decides" in (course.submitted("1", LESSON) / NOTEBOOK).read_text()
+
+
+def due(course, time):
+    with open_gradebook(course) as gradebook:
+        gradebook.update_or_create_assignment(LESSON.name, duedate=f"2027-02-{time} UTC")
+
+
+def test_every_attempt_is_kept_and_one_can_be_brought_back(course):
+    due(course, "01 17:00:00")
+    early = attempt("s_one", "01-10-00-00", content=version("early"))
+    both = attempt("s_one", "02-10-00-00", content=version("later")) | early
+    assert take(course, both).placed == {"s_one": "new"}
+    assert (placed(course), time_of(course, "s_one")) == (
+        {"s_one": "later"},
+        "2027-02-02 15:00:00 UTC",
+    )
+    assert "replaced `superseded/s_one/01_distances-1`" in str(grade(course)["s_one"].flags)
+
+    submitted, shelf = course.submitted("s_one", LESSON), course.superseded("s_one")
+    submitted.rename(shelf / "01_distances-late")
+    (shelf / "01_distances-1").rename(submitted)
+    assert take(course, both).placed == {"s_one": "unchanged"}
+    assert (placed(course), grade(course)["s_one"].hours_late) == ({"s_one": "early"}, 0)
+
+
+def test_an_attempt_with_no_work_replaces_nothing(course):
+    whole = zipped({LESSON.file: MODULE, NOTEBOOK: json.dumps(answered(course))})
+    download = attempt("a", "01-10-00-00", "work.zip", whole) | attempt("b", "01-10-00-00", None)
+    outcome = take(course, download | attempt("a", "03-10-00-00", "notes.pdf", "%PDF"))
+    assert (outcome.placed, outcome.unplaced.keys()) == ({"a": "new"}, {"a", "b"})
+    assert "Weight decides" in (course.submitted("a", LESSON) / NOTEBOOK).read_text()
+    assert time_of(course, "a") == "2027-02-01 15:00:00 UTC"
+
+
+def test_a_stub_does_not_replace_work(course):
+    take(course, {"a_1_10_distances.py": version("work")})
+    fresh = {LESSON.file: reference.stubbed(LESSON.file), NOTEBOOK: json.dumps(answered(course))}
+    assert take(course, {"a_1_20_all.zip": zipped(fresh)}).placed == {"1": "replaced"}
+    assert placed(course) == {"1": "work"}
+
+
+def test_a_time_zone_can_be_corrected(course):
+    first = attempt("a", "01-10-00-00", content=version("first"))
+    download = first | attempt("a", "01-11-00-00", content=version("second"))
+    take(course, download, zone="UTC")
+    assert take(course, download).placed == {"a": "with a new time"}
+    again = attempt("a", "05-10-00-00", content=version("second"))
+    assert take(course, download | again).placed == {"a": "unchanged"}
+    assert (placed(course), time_of(course, "a")) == ({"a": "second"}, "2027-02-01 16:00:00 UTC")
+
+
+@pytest.mark.parametrize(
+    ("file", "first_id"),
+    [("a_101_1_distances.py", "101"), ("A OB_7_assignsubmission_file/distances.py", "A_OB")],
+)
+def test_a_roster_that_comes_late_makes_no_second_student(course, file, first_id):
+    take(course, {file: MODULE})
+    grade(course)
+    mark_by_hand(course, first_id, "units_question", 2)
+    (course.root / "roster.csv").write_text("id,name,lms_id\ns1,A O'B,101\n")
+    assert take(course, {file: MODULE}).placed == {first_id: "unchanged"}
+    assert [(row["student_id"], row["score"]) for row in exported(course)] == [("s1", "38")]
+    assert [row["ID"] for row in exported(course, "canvas")] == ["", "101"]
+
+
+def test_an_extension_can_come_before_the_work(course):
+    (course.root / "roster.csv").write_text("id\nlate\n")
+    with pytest.raises(CourseError, match="no due date"):
+        extend(course, LESSON, "late", 2)
+    due(course, "01 17:00:00")
+    with pytest.raises(CourseError, match="Did you mean late"):
+        extend(course, LESSON, "lat", 2)
+    assert str(extend(course, LESSON, "late", 1.5)) == "2027-02-03 05:00:00"
+    assert standings(course)["late"].status == Status.MISSING
+    take(course, attempt("late", "03-01-00-00"))
+    assert grade(course)["late"].hours_late == 1
