@@ -16,7 +16,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Importing nbgrader takes seconds, so commands are forked from a process that has done it once.
 if sys.platform == "linux":
     _processes = multiprocessing.get_context("forkserver")
-    _processes.set_forkserver_preload(["nbgrader.apps", "jupytext", "nbclient", "tests.conftest"])
+    _processes.set_forkserver_preload(
+        ["knncourse.classroom.commands", "knncourse.cli", "nbval.plugin", "tests.conftest"]
+    )
 else:
     _processes = multiprocessing.get_context("spawn")
 

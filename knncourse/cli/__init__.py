@@ -20,6 +20,8 @@ app.add_typer(author.app)
 
 
 def main() -> None:
+    # jsonschema imports this if it can, which takes 1.5 s, for a format that no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -35,20 +35,20 @@ class Process:
     """Kills the process and those that it started, and returns its exit code."""
 
 
-def launch(confined: bool) -> Process:
+def launch(confined: bool, libraries: tuple[str, ...]) -> Process:
     if not CAN_FORK:
         return _spawn()
     try:
-        return _fork_server(os.getpid(), confined).fork()
+        return _fork_server(os.getpid(), confined, libraries).fork()
     except (OSError, EOFError):  # Something outside the course ended the server.
         _fork_server.cache_clear()
-        return _fork_server(os.getpid(), confined).fork()
+        return _fork_server(os.getpid(), confined, libraries).fork()
 
 
-def warm_up() -> None:
+def warm_up(libraries: tuple[str, ...] = ()) -> None:
     """Start the fork server now, so that it is ready by the time a check needs it."""
     if CAN_FORK:
-        _fork_server(os.getpid(), False)
+        _fork_server(os.getpid(), False, libraries)
 
 
 def _start(*options: str, **streams: Any) -> subprocess.Popen[bytes]:
@@ -79,11 +79,11 @@ def _spawn() -> Process:
 
 
 class _ForkServer:
-    def __init__(self, confined: bool) -> None:
+    def __init__(self, confined: bool, libraries: tuple[str, ...]) -> None:
         self.lock = threading.Lock()
         self.line, theirs = socket.socketpair()
         with theirs:
-            options = ["--fork-server"] + ["--confined"] * confined
+            options = ["--fork-server", *libraries] + ["--confined"] * confined
             self.process = _start(*options, stdin=theirs, stdout=subprocess.DEVNULL)
         atexit.register(self.line.close)
 
@@ -107,6 +107,6 @@ class _ForkServer:
 
 
 @cache
-def _fork_server(owner: int, confined: bool) -> _ForkServer:
-    """One server for each process that judges."""
-    return _ForkServer(confined)
+def _fork_server(owner: int, confined: bool, libraries: tuple[str, ...]) -> _ForkServer:
+    """Each process that judges has its own, and another for exercises with slow libraries."""
+    return _ForkServer(confined, libraries)

@@ -53,6 +53,10 @@ class Target:
     loans: Loans
     confined: bool
 
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return self.exercise.libraries if self.exercise else ()
+
 
 class Runner:
     """Runs cases one after another in a worker, and replaces the worker if one of them ends it."""
@@ -79,7 +83,7 @@ class Runner:
         if self._worker and self._worker.has_ended:
             self.restart()
         if not self._worker and not self._import_failure:
-            self._worker = _Worker(self.target.confined)
+            self._worker = _Worker(self.target)
             reply = self._worker.load(self.target)
             if reply.problem:
                 self._import_failure = replace(reply, on_import=True)
@@ -93,9 +97,9 @@ class Runner:
 
 
 class _Worker:
-    def __init__(self, confined: bool) -> None:
+    def __init__(self, target: Target) -> None:
         self.scratch = tempfile.mkdtemp(prefix="knncourse-")
-        self.process = launch(confined)
+        self.process = launch(target.confined, target.libraries)
         self.has_ended = False
         self.exit_code: int | None = None
         self.ending = threading.Lock()
@@ -104,7 +108,7 @@ class _Worker:
     def load(self, target: Target) -> Reply:
         exercise = target.exercise
         harness = exercise.harness if exercise else None
-        seconds = LIBRARY_IMPORT_SECONDS if exercise and exercise.libraries else IMPORT_SECONDS
+        seconds = LIBRARY_IMPORT_SECONDS if target.libraries else IMPORT_SECONDS
         request = {
             "folder": str(target.folder),
             "scratch": self.scratch,
@@ -112,7 +116,7 @@ class _Worker:
             "function": exercise.name if exercise else None,
             "harness": (harness.__module__, harness.__name__) if harness else None,
             "loans": dict(target.loans),
-            "libraries": exercise.libraries if exercise else (),
+            "libraries": target.libraries,
             "confined": target.confined,
             "seconds": seconds,
         }

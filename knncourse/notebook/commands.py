@@ -43,12 +43,13 @@ class Score:
 
 def begin(lesson: str) -> None:
     """Connect the notebook to its `knnlib`, so that every cell runs what was last saved."""
-    warm_up()
+    chosen = curriculum.find_lesson(lesson)
+    warm_up(chosen.exercises[0].libraries)
     workspace = _workspace()
     if not _is_grading() and (carried := carry_over(workspace)):
         files = ", ".join(f"`{file}`" for file in carried)
         Notice(f"Brought in your work from earlier assignments: {files}.").display()
-    session.start(get_ipython(), workspace, curriculum.find_lesson(lesson))
+    session.start(get_ipython(), workspace, chosen)
 
 
 def check(name: str) -> Score:

@@ -17,13 +17,18 @@ def serve_forks(judge: socket.socket) -> None:
     """Answer a socket with the id of a worker on it, and an id by ending that worker."""
     import numpy.ma  # Loaded once here, these cost the workers nothing.
     import numpy.random
-    import numpy.typing  # noqa: F401
+    import numpy.typing
 
     if "--confined" in sys.argv:
         with suppress(Exception):  # Each worker meets the same error, and can report it.
             from knncourse.worker.confinement import prepare
 
             prepare()
+    if "numba" in sys.argv:
+        with suppress(Exception):
+            import numba
+
+            numba.njit(lambda values: values[0])(numpy.zeros(1))  # The first compilation is slow.
     gc.freeze()
     workers = set()
     try:

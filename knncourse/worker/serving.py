@@ -51,6 +51,8 @@ class _Worker:
         wrap = getattr(importlib.import_module(harness[0]), harness[1]) if harness else None
         os.chdir(scratch)
         os.environ.update(NUMBA_CACHE_DIR=scratch, TMPDIR=scratch)
+        if numba := sys.modules.get("numba"):  # The fork server imported it, before that was set.
+            numba.config.reload_config()
         limits.install(self.time_up)
         if confined:
             from knncourse.worker.confinement import confine

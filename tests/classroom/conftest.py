@@ -48,8 +48,9 @@ def hand_in(course, student, *answers, notebook=None):
     return folder
 
 
-def grade(course, **options):
-    commands.grade(course, [LESSON], CONFINED, **options)
+def grade(course, jobs=1):
+    """By default in this process, which has imported everything already."""
+    commands.grade(course, [LESSON], CONFINED, jobs=jobs)
     return standings(course)
 
 

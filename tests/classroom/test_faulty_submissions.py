@@ -65,7 +65,7 @@ def test_faulty_code(course):
     for file in ("numpy.py", "knnlib/numpy.py", "knncourse.py"):
         (scratch / file).write_text("raise SystemExit")
 
-    marks = {student: code_marks(standing) for student, standing in grade(course).items()}
+    marks = {student: code_marks(standing) for student, standing in grade(course, jobs=2).items()}
     assert marks == {
         **dict.fromkeys(bodies, FULL | {"manhattan": 0}),
         **dict.fromkeys(["child", "warning", "scratch_numpy"], FULL),

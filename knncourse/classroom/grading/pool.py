@@ -19,6 +19,9 @@ def assess_all(
     submissions: Sequence[Submission], confined: bool, force: bool, jobs: int | None
 ) -> Iterator[tuple[Submission, Assessment | None]]:
     """Each submission as it is finished, with None if its assessment was already up to date."""
+    if 1 in (jobs, len(submissions)):
+        yield from ((each, _assess(each, confined, force)) for each in submissions)
+        return
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     pool = ProcessPoolExecutor(jobs or cores, multiprocessing.get_context("spawn"), _follow_parent)
     try:
