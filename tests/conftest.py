@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import runpy
@@ -21,6 +22,10 @@ if sys.platform == "linux":
     )
 else:
     _processes = multiprocessing.get_context("spawn")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or the collector keeps walking through every library that was imported.
 
 
 def run_module(module, *arguments, cwd, expect=0):

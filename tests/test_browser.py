@@ -19,7 +19,8 @@ class Lab:
 
     def scroll_to(self, pane, scroller, target):
         """Both panes draw only what is in view."""
-        pane.locator(scroller).evaluate("element => element.scrollTop = 0")
+        if not target.first.is_visible():
+            pane.locator(scroller).evaluate("element => element.scrollTop = 0")
         for _ in range(200):
             self.page.wait_for_timeout(50)
             if target.first.is_visible():

@@ -11,10 +11,17 @@ from tests.catalogue import answers, write_solved
 FIRST_OF_ITS_KIND = {(answer.exercise, answer.mistake): answer for answer in reversed(answers())}
 
 
+class JudgeThatLendsNothing(Judge):
+    """The other exercises are the course's own here, so checking them again would only be slow."""
+
+    def _lend(self, needed, broken):
+        return {}
+
+
 @pytest.mark.parametrize("answer", answers(), ids=str)
 def test_answer(answer, tmp_path):
     exercise = curriculum.find_exercise(answer.exercise)
-    result = Judge(write_solved(tmp_path, answer)).check(exercise)
+    result = JudgeThatLendsNothing(write_solved(tmp_path, answer)).check(exercise)
     if answer.mistake is None:
         assert result.score == exercise.points, message(result)
     else:

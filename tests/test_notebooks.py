@@ -18,9 +18,25 @@ def outputs(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", ())]
 
 
-def test_run_all_on_an_untouched_lesson(lesson, tmp_path):
-    write_stubs(tmp_path)
-    notebook = NotebookClient(student_notebook(lesson)).execute(cwd=tmp_path)
+@pytest.fixture(scope="module")
+def run_all(tmp_path_factory):
+    """One kernel, emptied between lessons, because each new one spends seconds on imports."""
+    client = NotebookClient(nbformat.v4.new_notebook())
+
+    def run(notebook):
+        client.nb = notebook
+        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+        client.reset_execution_trackers()
+        for number, cell in enumerate(notebook.cells):
+            client.execute_cell(cell, number)
+        return notebook
+
+    with client.setup_kernel(cwd=write_stubs(tmp_path_factory.mktemp("untouched")).parent):
+        yield run
+
+
+def test_run_all_on_an_untouched_lesson(lesson, run_all):
+    notebook = run_all(student_notebook(lesson))
     assert [
         o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"
     ] == []

@@ -172,6 +172,13 @@ def test_the_published_solution_is_noticed_and_not_punished(course):
     assert code_marks(result["copy"]) == FULL
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def test_a_killed_run_is_finished_by_the_next(course):
     for number in range(6):
         hand_in(course, f"s{number}", WRAPS)
@@ -186,8 +193,10 @@ def test_a_killed_run_is_finished_by_the_next(course):
     run.kill()
     run.wait()
     assert Status.NOT_GRADED in {standing.status for standing in standings(course).values()}
-    _, alive = psutil.wait_procs(helpers, timeout=3)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + 10
+    while any(map(is_alive, helpers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
     done = next(course.root.glob("autograded/*/*/assessment.json")).with_name("01_distances.ipynb")
     written = done.stat().st_mtime_ns
