@@ -93,19 +93,19 @@ class Tree:
         require_written(box_distance, leaf_distances, insert_neighbor)
         # So each query finds its leaves already in the cache.
         rows, homes = self.by_leaf(queries)
-        points = self.columns, self.order
         nodes = self.axes, self.planes, self.spans, self.boxes
-        room = STACK + distances.shape[1] + self.largest_leaf
+        k, room = distances.shape[1], STACK + self.largest_leaf
         measured = []
 
         def work(block: slice) -> None:
             taken = queries.take(rows[block], axis=0).astype(float, copy=False)
             asked = taken, homes[block], p, guide
-            answer = rows[block], distances, indices
+            shape = len(taken), k
+            best = np.empty(shape), np.empty(shape, np.intp)
             scratch = np.empty(room), np.empty(room, np.intp)
-            measured.append(
-                _search(*points, *nodes, *asked, *answer, *scratch)
-            )
+            count = _search(self.columns, *nodes, *asked, *best, *scratch)
+            _deliver(*best, self.order, rows[block], distances, indices)
+            measured.append(count)
 
         # Each dimension about doubles a query's work, until it measures every
         # point.
@@ -113,7 +113,9 @@ class Tree:
             min(2 ** queries.shape[1] * 32, len(self.order)) * queries.shape[1]
         )
         smallest = max(1, 2**19 // coordinates)
-        in_blocks(work, len(queries), smallest, largest=max(64, 16 * smallest))
+        # A block's answers should stay in the cache until they are delivered.
+        largest = min(max(64, 16 * smallest), 1 + 2**15 // k)
+        in_blocks(work, len(queries), min(smallest, largest), largest)
         return sum(measured)
 
 
@@ -271,7 +273,6 @@ def _find_leaves(
 @driver
 def _search(
     columns: np.ndarray,
-    order: np.ndarray,
     axes: np.ndarray,
     planes: np.ndarray,
     spans: np.ndarray,
@@ -280,7 +281,6 @@ def _search(
     homes: np.ndarray,
     p: float,
     guide: float,
-    rows: np.ndarray,
     distances: np.ndarray,
     indices: np.ndarray,
     floats: np.ndarray,
@@ -291,26 +291,19 @@ def _search(
     A query probably reaches about as far as those just before it did. So it
     looks no farther than a guess, which spares it many neighbours that would
     only be pushed out again. If the guess proves too short, it searches again
-    without one.
+    with twice as much, and then with no limit.
     """
     leaves, dimension, k = len(axes), len(columns), distances.shape[1]
-    gaps, best, leaf = (
-        floats[:STACK],
-        floats[STACK : STACK + k],
-        floats[STACK + k :],
-    )
-    nodes, found, near = (
-        integers[:STACK],
-        integers[STACK : STACK + k],
-        integers[STACK + k :],
-    )
+    gaps, leaf = floats[:STACK], floats[STACK:]
+    nodes, near = integers[:STACK], integers[STACK:]
     depth = int(np.log2(leaves) + 0.5)
-    # The ball of the guess is this much wider, to expect k + 1.6 √k points in
+    # The ball of the guess is this much wider, to expect k + 2 √k points in
     # it.
-    margin = (1 + 1.6 / k**0.5) ** ((2 if guide == 2 else 1) / dimension)
+    margin = (1 + 2 / k**0.5) ** ((2 if guide == 2 else 1) / dimension)
     i, measured, guess, typical = 0, 0, np.inf, np.inf
     while i < len(queries):
         query, limit, reach = queries[i], guess, np.inf
+        best, found = distances[i], indices[i]
         clear(best, found)
         # Stack the far side of each plane above the query's leaf.
         for level in range(depth):
@@ -349,13 +342,29 @@ def _search(
             reach = guide_limit(best[-1], p, guide, dimension)
             limit = min(guess, reach)
         if reach > guess:
-            guess = np.inf
+            is_a_first_miss = 0 < guess < 1.5 * margin * typical
+            guess = 2 * guess if is_a_first_miss else np.inf
             continue
-        for slot in range(k):
-            distances[rows[i], slot], indices[rows[i], slot] = (
-                best[slot],
-                order[found[slot]],
-            )
         typical = min(2 * reach, 0.75 * typical + 0.25 * reach)
         i, guess = i + 1, typical * margin
     return measured
+
+
+@driver
+def _deliver(
+    best: np.ndarray,
+    found: np.ndarray,
+    order: np.ndarray,
+    rows: np.ndarray,
+    distances: np.ndarray,
+    indices: np.ndarray,
+) -> None:
+    """Copy answers to the queries' own rows, which are scattered in memory.
+
+    In a loop of its own, the waits for those rows overlap.
+    """
+    for i in range(len(rows)):
+        row = rows[i]
+        for slot in range(best.shape[1]):
+            distances[row, slot] = best[i, slot]
+            indices[row, slot] = order[found[i, slot]]

@@ -291,15 +291,15 @@ def _search(
     A query probably reaches about as far as those just before it did. So it
     looks no farther than a guess, which spares it many neighbours that would
     only be pushed out again. If the guess proves too short, it searches again
-    without one.
+    with twice as much, and then with no limit.
     """
     leaves, dimension, k = len(axes), len(columns), distances.shape[1]
     gaps, leaf = floats[:STACK], floats[STACK:]
     nodes, near = integers[:STACK], integers[STACK:]
     depth = int(np.log2(leaves) + 0.5)
-    # The ball of the guess is this much wider, to expect k + 1.6 √k points in
+    # The ball of the guess is this much wider, to expect k + 2 √k points in
     # it.
-    margin = (1 + 1.6 / k**0.5) ** ((2 if guide == 2 else 1) / dimension)
+    margin = (1 + 2 / k**0.5) ** ((2 if guide == 2 else 1) / dimension)
     i, measured, guess, typical = 0, 0, np.inf, np.inf
     while i < len(queries):
         query, limit, reach = queries[i], guess, np.inf
@@ -342,7 +342,8 @@ def _search(
             reach = guide_limit(best[-1], p, guide, dimension)
             limit = min(guess, reach)
         if reach > guess:
-            guess = np.inf
+            is_a_first_miss = 0 < guess < 1.5 * margin * typical
+            guess = 2 * guess if is_a_first_miss else np.inf
             continue
         typical = min(2 * reach, 0.75 * typical + 0.25 * reach)
         i, guess = i + 1, typical * margin
