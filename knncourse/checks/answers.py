@@ -23,8 +23,8 @@ def as_array(
         found = "`None`" if value is None else f"a `{kind}`"
         raise Wrong(f"{what} should {wanted}, and not be {found}.", due)
     if array.shape != shape:
-        found = f"have shape {array.shape}" if array.shape else "be a single value"
-        raise Wrong(f"{what} should {wanted}, and not {found}.", due)
+        found = f"has shape {array.shape}" if array.shape else "is a single value"
+        raise Wrong(f"{what} should {wanted}, but it {found}.", due)
     return array
 
 

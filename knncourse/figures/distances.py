@@ -91,7 +91,9 @@ def neighbour_in_two_units(
         neighbours = shown[ranked[ranked != query][:5]]
         for point in neighbours:
             axes.plot(*np.transpose([shown[query], point]), color=INK, lw=0.8, zorder=1)
-        axes.scatter(*neighbours.T, s=80, facecolors="none", edgecolors=INK, label="five nearest")
+        axes.scatter(
+            *neighbours.T, s=80, facecolors="none", edgecolors=INK, label="five nearest", zorder=3
+        )
         colour = COLOURS[labels[query]]
         name = f"wine {query}, of cultivar {labels[query]}"
         axes.scatter(

@@ -55,7 +55,7 @@ def regions(
 ) -> Picture:
     """The plane, coloured by the label that is predicted at each place."""
     points = np.asarray(points)
-    x, y, queries = _grid(points, side=160, margin=0.1)
+    x, y, queries = _grid(points, side=128, margin=0.1)
     predicted = np.reshape(np.asarray(predict(queries)), x.shape)
     figure, axes = canvas(size=(6.2, 4.2))
     for colour, label in zip(COLOURS, np.unique(labels), strict=False):
