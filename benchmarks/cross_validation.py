@@ -5,6 +5,7 @@
 Both try k = 1 to 30 on the same five splits of 5,000 MNIST images, with their default search.
 """
 
+import argparse
 import sys
 import time
 from collections.abc import Callable
@@ -48,6 +49,7 @@ def timed(run: Callable[[], np.ndarray]) -> tuple[np.ndarray, float, float]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     pixels, digits = mnist()
     images = pixels.astype(float)  # scikit-learn's quickest search needs floats.
     splits = k_fold(len(images), 5, seed=0)

@@ -1,9 +1,11 @@
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 from knncourse import reference
 from knncourse.build import generating
+from knncourse.cli import app
 
 
 @pytest.fixture
@@ -26,6 +28,8 @@ def append(file, text):
 
 def test_build_updates_untouched_files_and_keeps_work(clone):
     assert generating.drift() == []
+    for command in (["build"], ["build", "--check"]):
+        assert CliRunner().invoke(app, command).output == "The generated files are up to date.\n"
     append(clone / "solutions/knnlib/validation.py", "# new\n")
     append(clone / "solutions/knnlib/distances.py", "# new\n")
     append(clone / "knnlib/distances.py", "# mine\n")

@@ -14,6 +14,9 @@ from tests.conftest import run_module
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BENCHMARKS = re.findall(
+    r"python -m (benchmarks[^`]*)`", (ROOT / "docs/benchmarks.md").read_text("utf-8")
+)
 
 
 def commands(page):
@@ -43,6 +46,14 @@ def test_instructor_guide(tmp_path):
     course = follow("docs/instructor.md", tmp_path)
     assert "What to teach again" in (tmp_path / "sample/report.html").read_text("utf-8")
     assert (course / "canvas.csv").read_text("utf-8").splitlines()[-1] == "onestudent,48211,,,,40"
+
+
+@pytest.mark.parametrize("command", BENCHMARKS)
+def test_benchmarks_start(command):
+    """They take minutes, so this only shows that each imports and accepts its arguments."""
+    if "search" in command:
+        pytest.importorskip("faiss", reason="the peers are not installed")
+    assert "usage:" in run_module(*command.split(), "--help", cwd=ROOT)
 
 
 def test_ci_runs_the_test_command_in_the_readme():

@@ -88,6 +88,8 @@ def moodle(
         raise CourseError(f"{worksheet} has no participant {absent[0]}. Is it for this assignment?")
 
     rows: Rows = [header, *([*row, *[""] * (len(header) - len(row))] for row in body)]
+    for row in rows[1:]:  # The worksheet may hold grades from an earlier export.
+        row[header.index(heading)] = None
     points = float(sum(sheet.points.values()))
     maximum = _maximum_grade(header, body, heading)
     scale = maximum / points if maximum and points else 1

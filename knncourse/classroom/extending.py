@@ -1,10 +1,14 @@
 """Gives one student more time. nbgrader keeps extensions, but has no command to grant one."""
 
-from datetime import datetime
+import json
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from nbgrader.api import MissingEntry
 
 from knncourse import curriculum
-from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook, submission_entry
+from knncourse.classroom.folder import ClassFolder, read_json, write_whole
+from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
 from knncourse.classroom.roster import Student, class_roster
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
@@ -16,7 +20,7 @@ def extend(folder: ClassFolder, lesson: Lesson, student: str, days: float) -> da
         raise CourseError("Days must be between 0 and 365.")
     folder.master(lesson)
     with open_gradebook(folder) as gradebook:
-        if not gradebook.find_assignment(lesson.name).duedate:
+        if not (due := gradebook.find_assignment(lesson.name).duedate):
             raise CourseError(
                 f"{lesson.name} has no due date. Set one with "
                 f'`nbgrader db assignment add {lesson.name} --duedate "2027-02-01 17:00:00 UTC"`.'
@@ -27,10 +31,15 @@ def extend(folder: ClassFolder, lesson: Lesson, student: str, days: float) -> da
             *known,
             *(class_roster(folder, known) or ()),
         )
-        by_id = {id_: each for each in everyone for id_ in (each.id, each.roster_id) if id_}
+        by_id = {each.lms_id: each for each in everyone if each.lms_id}
+        by_id |= {id_: each for each in everyone for id_ in (each.id, each.roster_id) if id_}
         if student not in by_id:
             raise curriculum.unknown("student", student, by_id)
         enrol(gradebook, found := by_id[student])
-        entry = submission_entry(gradebook, lesson.name, found.id)
-        gradebook.grant_extension(lesson.name, found.id, days=days)
-        return entry.duedate
+        # nbgrader keeps an extension on a submission, and making one early would stop the
+        # instructor from editing the assignment. So it also waits in a file.
+        file = folder.extensions(lesson)
+        write_whole(file, json.dumps(read_json(file) | {found.id: days}, indent=1))
+        with suppress(MissingEntry):
+            gradebook.grant_extension(lesson.name, found.id, days=days)
+    return due + timedelta(days=days)

@@ -78,6 +78,9 @@ class ClassFolder:
         versions = sorted(self.superseded(student).glob(f"{lesson.name}-*"))
         return {version: read_json(version / ORIGIN_FILE) for version in versions}
 
+    def extensions(self, lesson: Lesson) -> Path:
+        return self.root / "extensions" / f"{lesson.name}.json"
+
     def unplaced(self, lesson: Lesson) -> Path:
         return self.root / "unplaced" / f"{lesson.name}.json"
 

@@ -6,7 +6,7 @@ import sysconfig
 from contextlib import chdir
 from functools import cache
 
-from nbgrader.api import Gradebook, SubmittedAssignment
+from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
@@ -34,13 +34,6 @@ def course_directory(folder: ClassFolder) -> CourseDirectory:
 def open_gradebook(folder: ClassFolder) -> Gradebook:
     course = course_directory(folder)
     return Gradebook(course.db_url, course.course_id)
-
-
-def submission_entry(gradebook: Gradebook, assignment: str, student: str) -> SubmittedAssignment:
-    """Made, with its student, if it is not there yet."""
-    gradebook.update_or_create_student(student)
-    with gradebook.db.no_autoflush:  # Or SQLAlchemy warns about how nbgrader makes a submission.
-        return gradebook.update_or_create_submission(assignment, student)
 
 
 def enrolled(gradebook: Gradebook) -> list[Student]:

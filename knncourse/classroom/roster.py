@@ -52,7 +52,7 @@ def _under_first_ids(roster: list[Student], enrolled: set[str]) -> list[Student]
     unlisted = {comparable(id_): id_ for id_ in enrolled - {student.id for student in roster}}
 
     def known_as(student: Student) -> set[str]:
-        texts = (student.lms_id, student.email, as_moodle_writes(student.name))
+        texts = (student.id, student.lms_id, student.email, as_moodle_writes(student.name))
         labels = {comparable(as_id(text)) for text in texts} & unlisted.keys()
         return set() if student.id in enrolled else {unlisted[label] for label in labels}
 

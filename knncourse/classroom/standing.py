@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 
 from knncourse import __version__, cells
 from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder, read_json
@@ -129,7 +129,7 @@ def _fill_in(
         )
     else:
         standing.status = Status.TO_MARK if unmarked else Status.GRADED
-    standing.flags += _doubts_about_origin(standing, has_due_date=bool(notebook.assignment.duedate))
+    standing.flags += _doubts_about_origin(standing, notebook.assignment)
     if standing.hours_late:
         standing.flags += _versions_on_time(submission, notebook.assignment.duedate)[-1:]
 
@@ -143,14 +143,14 @@ def _versions_on_time(submission: Submission, due: datetime) -> list[str]:
     ]
 
 
-def _doubts_about_origin(standing: Standing, has_due_date: bool) -> list[str]:
+def _doubts_about_origin(standing: Standing, entry: SubmittedAssignment) -> list[str]:
     doubts = []
     late, version = standing.origin.get("late"), standing.origin.get("version")
-    if late is not None and late != bool(standing.hours_late):
+    if late is not None and late != bool(standing.hours_late) and not entry.extension:
         doubts.append(
             f"Canvas says that it was {'late' if late else 'on time'}, but the gradebook does not."
         )
-    elif late is None and has_due_date and not standing.time:
+    elif late is None and entry.duedate and not standing.time:
         doubts.append("Nothing says when it was handed in, so it counts as on time.")
     if version not in (None, __version__):
         doubts.append(f"It was made with knncourse {version}, and graded with {__version__}.")

@@ -41,15 +41,22 @@ class Work:
     def has_code(self, lesson: Lesson) -> bool:
         return lesson.file in self.modules and not is_untouched(self.modules[lesson.file], lesson)
 
+    @property
+    def has_answers(self) -> bool:
+        return bool(_answers(cells.parse(self.notebook or b"")))
+
     def completed_by(self, earlier: "Work", lesson: Lesson) -> "Work":
         """A student who hands in only a corrected half has not withdrawn the other."""
+        lacks_code = earlier.has_code(lesson) and not self.has_code(lesson)
+        lacks_answers = earlier.has_answers and not self.has_answers
+        if (lacks_code or lacks_answers) and not (self.has_code(lesson) or self.has_answers):
+            raise Refused("it holds no code and no answers, so an earlier attempt stands")
         work = self
-        is_only_a_stub = earlier.has_code(lesson) and not self.has_code(lesson)
-        if is_only_a_stub or (earlier.modules and not self.modules):
+        if lacks_code or (earlier.modules and not self.modules):
             note = "The code is from an earlier attempt: the latest had none."
             work = replace(work, modules=earlier.modules, notes=(*work.notes, note))
-        if not self.notebook and cells.parse(earlier.notebook or b""):
-            note = "The notebook is from an earlier attempt: the latest had none."
+        if lacks_answers or (not self.notebook and cells.parse(earlier.notebook or b"")):
+            note = "The notebook is from an earlier attempt: the latest had no answers."
             work = replace(work, notebook=earlier.notebook, notes=(*work.notes, note))
         return work
 
@@ -158,25 +165,26 @@ def _pick_notebook(files: Files, lesson: Lesson, home: PurePosixPath) -> bytes |
         )
     ]
 
-    def answers(path: PurePosixPath) -> tuple[str, ...]:
-        graded = (
-            cell for _, cell in cells.graded_cells(notebooks[path]) if cells.is_question(cell)
-        )
-        return tuple(cell["source"] for cell in graded if cell["source"] != cells.UNANSWERED)
-
     found = _narrowed(
         candidates,
         lambda path: bool(notebooks[path]),
-        lambda path: bool(answers(path)),
+        lambda path: bool(_answers(notebooks[path])),
         lambda path: path.is_relative_to(home),
     )
-    if len({answers(path) for path in found}) > 1:
+    if len({_answers(notebooks[path]) for path in found}) > 1:
         # Rather than choose between versions, let the marker read the answers from all of them.
         merged = [cell for path in found for cell in notebooks[path]]
         return json.dumps(
             {"cells": merged, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
         ).encode()
     return files[found[0]] if found else None
+
+
+def _answers(notebook: list[cells.Cell]) -> tuple[str, ...]:
+    written = (
+        cell["source"] for _, cell in cells.graded_cells(notebook) if cells.is_question(cell)
+    )
+    return tuple(text for text in written if text.strip() not in ("", cells.UNANSWERED))
 
 
 def _narrowed(

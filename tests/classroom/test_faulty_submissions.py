@@ -150,6 +150,7 @@ def test_faulty_notebooks(course):
     write_stubs(hand_in(course, "in_a_cell", notebook=json.loads(doctored)))
 
     result = grade(course)
+    assert "still a stub" in result["in_a_cell"].flags[0]
     assert code_marks(result.pop("in_a_cell")) == NOTHING
     assert all(code_marks(standing) == FULL for standing in result.values())
     assert result.pop("blank").total() == sum(FULL.values())

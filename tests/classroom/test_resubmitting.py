@@ -70,11 +70,19 @@ def test_an_attempt_with_no_work_replaces_nothing(course):
     assert time_of(course, "a") == "2027-02-01 15:00:00 UTC"
 
 
-def test_a_stub_does_not_replace_work(course):
+def test_stubs_and_blanks_do_not_replace_work(course):
     take(course, {"a_1_10_distances.py": version("work")})
     fresh = {LESSON.file: reference.stubbed(LESSON.file), NOTEBOOK: json.dumps(answered(course))}
     assert take(course, {"a_1_20_all.zip": zipped(fresh)}).placed == {"1": "replaced"}
     assert placed(course) == {"1": "work"}
+    blank = {NOTEBOOK: course.master(LESSON).read_bytes()}
+    assert (
+        "no code and no answers"
+        in take(course, {"a_1_30_all.zip": zipped(fresh | blank)}).unplaced["a (1)"]
+    )
+    take(course, {"a_1_40_all.zip": zipped({LESSON.file: version("better")} | blank)})
+    assert placed(course) == {"1": "better"}
+    assert "Weight decides" in (course.submitted("1", LESSON) / NOTEBOOK).read_text()
 
 
 def test_a_time_zone_can_be_corrected(course):
@@ -85,11 +93,37 @@ def test_a_time_zone_can_be_corrected(course):
     again = attempt("a", "05-10-00-00", content=version("second"))
     assert take(course, download | again).placed == {"a": "unchanged"}
     assert (placed(course), time_of(course, "a")) == ({"a": "second"}, "2027-02-01 16:00:00 UTC")
+    (shelved,) = course.shelved("a", LESSON)
+    assert (shelved / "timestamp.txt").read_text() == "2027-02-01 15:00:00 UTC"
+
+
+def test_the_same_work_again_is_no_later_and_no_second_student(course):
+    def worksheet(day):
+        header = "Identifier,Full name,Email address,Grade,Last modified (submission)"
+        return f"{header}\nParticipant 7,A B,a@x.org,90,2027-02-{day} 10:00\n"
+
+    upload = {"A B_7_assignsubmission_file/distances.py": MODULE}
+    take(course, upload, worksheet("01"))
+    for table in (None, worksheet("03")):
+        assert take(course, upload, table).placed == {"a@x.org": "unchanged"}
+    assert time_of(course, "a@x.org") == "2027-02-01 15:00:00 UTC"
+    assert exported(course, "moodle", worksheet=course.root / "table.csv")[0]["Grade"] == ""
+
+
+def test_a_table_of_times_adds_to_the_roster(course):
+    (course.root / "roster.csv").write_text("id,lms_id\ns1,101\ns2,102\n")
+    uploads = {"a_101_1_distances.py": MODULE, "b_102_2_distances.py": MODULE}
+    outcome = take(course, uploads, "id,submitted\ns1,2027-02-01 10:00\n")
+    assert outcome.timed_by == {"s1": "roster", "s2": "unknown"}
 
 
 @pytest.mark.parametrize(
     ("file", "first_id"),
-    [("a_101_1_distances.py", "101"), ("A OB_7_assignsubmission_file/distances.py", "A_OB")],
+    [
+        ("S1.py", "S1"),
+        ("a_101_1_distances.py", "101"),
+        ("A OB_7_assignsubmission_file/distances.py", "A_OB"),
+    ],
 )
 def test_a_roster_that_comes_late_makes_no_second_student(course, file, first_id):
     take(course, {file: MODULE})
@@ -102,13 +136,17 @@ def test_a_roster_that_comes_late_makes_no_second_student(course, file, first_id
 
 
 def test_an_extension_can_come_before_the_work(course):
-    (course.root / "roster.csv").write_text("id\nlate\n")
+    (course.root / "roster.csv").write_text("id,lms_id\nlate,48211\n")
     with pytest.raises(CourseError, match="no due date"):
         extend(course, LESSON, "late", 2)
     due(course, "01 17:00:00")
     with pytest.raises(CourseError, match="Did you mean late"):
         extend(course, LESSON, "lat", 2)
-    assert str(extend(course, LESSON, "late", 1.5)) == "2027-02-03 05:00:00"
+    assert str(extend(course, LESSON, "48211", 1.5)) == "2027-02-03 05:00:00"
     assert standings(course)["late"].status == Status.MISSING
+    with open_gradebook(course) as gradebook:
+        assert gradebook.assignment_submissions(LESSON.name) == []
     take(course, attempt("late", "03-01-00-00"))
     assert grade(course)["late"].hours_late == 1
+    extend(course, LESSON, "late", 0)
+    assert grade(course)["late"].hours_late == 37

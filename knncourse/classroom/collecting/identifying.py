@@ -2,23 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from knncourse.classroom.collecting.downloads import Sender
 from knncourse.classroom.roster import Student, as_id, as_moodle_writes, comparable
 
 
 def identify(
-    senders: Iterable[Sender], roster: list[Student] | None
+    senders: Iterable[Sender], roster: list[Student] | None, enrolled: list[Student]
 ) -> tuple[dict[Sender, Student], dict[Sender, str]]:
     """The senders who are exactly one student, and the others with the reason."""
-    known = _by_label(roster or [])
+    known = _by_label(enrolled if roster is None else roster)
     found, doubts = {}, {}
     for sender in senders:
         if roster is None and sender.has_prefix:
             doubts[sender] = "its name does not show where the username begins; a roster would"
             continue
-        matches = [_unlisted(sender)] if roster is None else _matches(sender, known)
+        matches = _matches(sender, known) or ([_unlisted(sender)] if roster is None else [])
         if len(matches) == 1:
             found[sender] = matches[0]
         else:
@@ -34,21 +34,21 @@ def identify(
 
 
 def joined(table: list[Student], roster: list[Student], admit_others: bool) -> list[Student]:
-    """An LMS's table, with each row under the id that the class already has for that student."""
+    """The class, with what a table says of each student, under the id that they already have."""
     known, in_table = _by_label(roster), _by_label(table)
-    students = []
+    students = {student.id: student for student in roster}
     for row in table:
-        labels = [
-            comparable(text)
-            for text in (row.id, row.email, row.name, as_moodle_writes(row.name))
-            if text
-        ]
+        texts = (row.id, row.email, row.name, as_moodle_writes(row.name))
+        labels = [comparable(text) for text in texts if text]
         same = [
             known[label][0] for label in labels if len(known[label]) == len(in_table[label]) == 1
         ]
-        if same or admit_others:
-            students.append(replace(row, id=same[0].id) if same else row)
-    return students
+        if same:
+            facts = {name: value for name, value in asdict(row).items() if value and name != "id"}
+            students[same[0].id] = replace(same[0], **facts)
+        elif admit_others:
+            students[row.id] = row
+    return list(students.values())
 
 
 def _by_label(students: list[Student]) -> dict[str, list[Student]]:

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -27,20 +26,16 @@ def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin:
     before, existed = read_json(target / ORIGIN_FILE), target.exists()
     # Against what was collected, not what is there: an instructor may have repaired it since.
     if before.get("digest") == origin["digest"]:
-        if not _is_better_dated(origin, before):
-            return "unchanged"
-        _write_origin(target, before | {key: origin[key] for key in ("time", "time_from", "zone")})
-        return "unchanged" if origin["time"] == before.get("time") else "with a new time"
+        return "with a new time" if _redate(target, before, origin) else "unchanged"
     # If it is on the shelf, something replaced it, or the instructor chose another version.
-    if existed and any(
-        _is_the_same(origin, old) for old in folder.shelved(student, lesson).values()
-    ):
-        return "unchanged"
+    for version, old in folder.shelved(student, lesson).items():
+        if existed and _is_the_same(origin, old):
+            _redate(version, old, origin)
+            return "unchanged"
     if _is_earlier(origin, before):
         raise Refused("a later version has already been collected")
     if existed:
-        with suppress(Refused):
-            work = work.completed_by(read_work(target, lesson), lesson)
+        work = work.completed_by(_work_in(target, lesson), lesson)
 
     (shelf if existed else target.parent).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.root, prefix=".collecting-") as scratch:
@@ -56,13 +51,27 @@ def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin:
     return "replaced" if existed else "new"
 
 
-def _is_better_dated(origin: Origin, before: Origin) -> bool:
+def _work_in(submission: Path, lesson: Lesson) -> Work:
+    try:
+        return read_work(submission, lesson)
+    except Refused:
+        return Work()
+
+
+def _redate(submission: Path, before: Origin, origin: Origin) -> bool:
     """The same work handed in again is no later, but the instructor may correct its time."""
+    if not origin["time"]:
+        return False
     is_this_attempt = origin["upload"] == before.get("upload")
     has_new_zone = is_this_attempt and origin["zone"] not in (None, before.get("zone"))
-    return bool(origin["time"]) and (
-        origin["time_from"] == "roster" or has_new_zone or not before.get("time")
+    has_better_source = origin["time_from"] == "roster" != before.get("time_from")
+    is_sooner = not before.get("time") or (
+        origin["time_from"] == "roster" and origin["time"] < before["time"]
     )
+    if not (has_new_zone or has_better_source or is_sooner):
+        return False
+    _write_origin(submission, before | {key: origin[key] for key in ("time", "time_from", "zone")})
+    return bool(origin["time"] != before.get("time"))
 
 
 def _is_the_same(origin: Origin, other: Origin) -> bool:

@@ -47,11 +47,12 @@ def collect(
     """`table` is a roster for this assignment alone, such as a Moodle worksheet."""
     folder.master(lesson)
     with _listing(path) as entries, open_gradebook(folder) as gradebook:
-        roster = class_roster(folder, enrolled(gradebook))
+        known = enrolled(gradebook)
+        roster = class_roster(folder, known)
         if table is not None:
-            roster = joined(table, roster or enrolled(gradebook), admit_others=not roster)
+            roster = joined(table, roster or known, admit_others=not roster)
         uploads, strays = read_download(entries, lesson.name)
-        students, doubts = identify(uploads, roster)
+        students, doubts = identify(uploads, roster, known)
         outcome = Collected(unplaced=strays | {str(sender): why for sender, why in doubts.items()})
         clock = Clock(chain(*uploads.values()), zone)
         for sender, student in students.items():
@@ -65,7 +66,8 @@ def collect(
                         outcome.unplaced[str(sender)] = str(refusal)
                 else:
                     outcome.add(student.id, done, str(origin["time_from"]))
-            if student.id in outcome.placed:
+            # Anything at all can lie in a plain folder, but an LMS lists only students.
+            if student.id in outcome.placed or sender.lms != "folder":
                 enrol(gradebook, student)
 
     owners = {str(sender): student.id for sender, student in students.items()}

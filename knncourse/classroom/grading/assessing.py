@@ -26,6 +26,8 @@ def assess(submission: Submission, confined: bool) -> tuple[Assessment, dict[str
         if lesson.file not in work.modules:
             raise Refused(f"it does not contain {lesson.file}")
         assessment.flags += work.notes
+        if not work.has_code(lesson):
+            assessment.flags.append(f"Every exercise in `{lesson.file}` is still a stub.")
         stage(work, lesson, submission.autograded)
         results = _judge(submission, points, confined, assessment.flags)
         shown = {name: result_html(result) for name, result in results.items()}

@@ -1,7 +1,10 @@
 """Writes an assessment into nbgrader's gradebook. Manual marks and comments are never touched."""
 
+from datetime import timedelta
+
 from nbgrader.api import Gradebook, SubmittedNotebook
 
+from knncourse.classroom.folder import read_json
 from knncourse.classroom.grading.submission import Assessment, Submission, digest
 
 
@@ -10,6 +13,9 @@ def record(
 ) -> SubmittedNotebook:
     name, student = submission.assignment, submission.student
     notebook = gradebook.find_submission_notebook(name, name, student)
+    days = read_json(submission.folder.extensions(submission.lesson)).get(student)
+    if days and not notebook.assignment.extension:
+        notebook.assignment.extension = timedelta(days=days)
     for grade in notebook.grades:
         grade.auto_score = assessment.scores.get(grade.name)
         if grade.manual_score is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from nbgrader.api import Gradebook
 
 from knncourse.classroom.folder import ClassFolder, write_whole
-from knncourse.classroom.gradebook import open_gradebook, submission_entry
+from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.grading.feedback import write_feedback
 from knncourse.classroom.grading.lateness import settle_lateness, time_of
 from knncourse.classroom.grading.plugin import NBGRADERS_FILES
@@ -39,7 +39,9 @@ def _save(
     assessment: Assessment,
     before: Assessment | None,
 ) -> None:
-    submission_entry(gradebook, submission.assignment, submission.student)
+    gradebook.update_or_create_student(submission.student)
+    with gradebook.db.no_autoflush:  # Or SQLAlchemy warns about how nbgrader makes a submission.
+        gradebook.update_or_create_submission(submission.assignment, submission.student)
     notebook = record(gradebook, submission, assessment, before)
     settle_lateness(gradebook, submission, notebook)
     write_feedback(submission, notebook)
