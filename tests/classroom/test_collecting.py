@@ -12,9 +12,9 @@ from knncourse.carrying import carry_over
 from knncourse.classroom import files
 from knncourse.classroom.collecting.run import collect
 from knncourse.classroom.files import Refused
+from knncourse.classroom.picking import pick_work
 from knncourse.classroom.roster import read_roster
 from knncourse.classroom.standing import Status
-from knncourse.classroom.work import pick_work
 from knncourse.errors import CourseError
 from knncourse.submitting import write_submission
 from knncourse.workspace import Workspace

@@ -6,8 +6,8 @@ import numpy as np
 
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.mistakes import Probe, mistake, rescaled
 from knncourse.checks.kdsearch.outcome import Outcome, distances_in
+from knncourse.checks.kdsearch.probing import Probe, mistake, rescaled
 from knncourse.judge import Case, Mistake
 from knncourse.judge.diagnosis import same
 from knncourse.worker.wire import Opaque

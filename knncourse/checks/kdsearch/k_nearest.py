@@ -8,8 +8,9 @@ from knncourse.checks.inputs import cloud, examples
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
-from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
+from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.neighbours import require_neighbours_of_one
 from knncourse.checks.trees import (

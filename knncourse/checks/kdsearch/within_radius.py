@@ -9,8 +9,9 @@ from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import cloud, examples, grid
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.mistakes import Probe, at_place, mistake, search_mistakes
+from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.trees import (
     DOCSTRING_POINTS,

@@ -9,7 +9,8 @@ from typing import Any
 
 from knncourse.classroom.files import Refused
 from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder, read_json, write_whole
-from knncourse.classroom.work import Work, read_work
+from knncourse.classroom.picking import read_work
+from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
 
 # nbgrader passes over a submission with no notebook, so one of code alone gets an empty one.

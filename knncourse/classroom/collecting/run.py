@@ -16,8 +16,9 @@ from knncourse.classroom.collecting.timing import Clock
 from knncourse.classroom.files import Entry, Refused, entries_in_folder, entries_in_zip, unpack
 from knncourse.classroom.folder import ClassFolder, read_json, write_whole
 from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
+from knncourse.classroom.picking import pick_work
 from knncourse.classroom.roster import Student, class_roster
-from knncourse.classroom.work import Work, pick_work
+from knncourse.classroom.work import Work
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 

@@ -8,7 +8,8 @@ from knncourse.classroom.grading import outputs
 from knncourse.classroom.grading.rebuilding import rebuild, stage
 from knncourse.classroom.grading.submission import Assessment, Submission, digest
 from knncourse.classroom.likeness import is_verbatim
-from knncourse.classroom.work import Work, read_work
+from knncourse.classroom.picking import read_work
+from knncourse.classroom.work import Work
 from knncourse.feedback.html import notice_html, result_html
 from knncourse.judge.judging import PUBLIC_SEED, Judge
 from knncourse.judge.result import Result

@@ -21,7 +21,7 @@ from knncourse.classroom.grading.rebuilding import rebuild, stage
 from knncourse.classroom.grading.recording import record
 from knncourse.classroom.grading.sandbox import require_confinement
 from knncourse.classroom.grading.submission import Assessment, Submission
-from knncourse.classroom.work import read_work
+from knncourse.classroom.picking import read_work
 from knncourse.errors import CourseError
 from knncourse.judge.judging import SEED_VARIABLE
 

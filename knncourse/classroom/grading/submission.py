@@ -8,7 +8,8 @@ from pathlib import Path
 from knncourse import __version__, curriculum
 from knncourse.classroom.files import Refused
 from knncourse.classroom.folder import ClassFolder, read_json, write_whole
-from knncourse.classroom.work import Work, read_work
+from knncourse.classroom.picking import read_work
+from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
 
 RECORD_FILE = "assessment.json"

@@ -3,7 +3,8 @@
 kernels.py    yours: the four inner loops
 index.py      FastIndex, which picks one of three methods:
 scan.py         measure every point
-tree.py         a kd-tree in flat arrays, for few dimensions
+tree.py         a kd-tree in flat arrays, for few dimensions, whose
+                loops are in tree_build.py and tree_search.py
 sieve.py        cheap lower bounds from matrix products, for many dimensions
 sketch.py     the short float32 vectors that the sieve multiplies
 metric.py     distances for every p
