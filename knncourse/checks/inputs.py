@@ -1,6 +1,7 @@
 """Random inputs that several checks share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,19 @@ NARROW_INTEGERS = (np.uint8, np.int8, np.int16, np.int32)
 def examples(*cases: Case) -> Maker:
     """The same cases whatever the seed."""
     return lambda rng: cases
+
+
+def disguising(disguise: Callable[[Generator, Case], Case]) -> Callable[[Maker], Maker]:
+    """For cases that have the same shape on every seed, and so catch the same mistakes.
+
+    A wrong search fails only now and then, so fresh shapes would give it a score by luck.
+    """
+
+    def in_disguise(make: Maker) -> Maker:
+        shapes = cache(lambda: list(make(np.random.default_rng(0))))
+        return lambda rng: (disguise(rng, case) for case in shapes())
+
+    return in_disguise
 
 
 def cloud(rng: Generator, *shape: int, scale: float = 1.0) -> np.ndarray:

@@ -42,7 +42,8 @@ def very_close(rng: Generator) -> Iterator[Case]:
 
 def typed_sets(rng: Generator) -> Iterator[Case]:
     for (queries, points), p in product(other_types(rng, (4, 3), (5, 3)), (2, 1, 3)):
-        yield {"queries": queries, "points": points, "p": p}
+        if distance_table(queries, points).all():  # Points that coincide have a part of their own.
+            yield {"queries": queries, "points": points, "p": p}
 
 
 def many_pairs(rng: Generator) -> Iterator[Case]:

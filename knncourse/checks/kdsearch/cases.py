@@ -45,7 +45,8 @@ class Cases:
         )
 
     def on_the_way_down(self, rng: Generator) -> Iterator[Case]:
-        yield traps.disguised(rng, self.ask(traps.SECOND_AXIS))
+        for trap in (self.ask(traps.SECOND_AXIS), *self._both_ways(traps.BENEATH_A_FAR_PLANE)):
+            yield traps.disguised(rng, trap)
         for (n, scale), k in zip(product((3, 7, 15, 15), SCALES), cycle((1, *self.ks))):
             tree = plant(cloud(rng, n, 2, scale=scale))
             # Targets beside points, so that the answers are at every depth.

@@ -4,12 +4,12 @@ The parts use them so that no seed lets a known mistake through. A diagnosis use
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Case, Maker
+from knncourse.checks.inputs import disguising
+from knncourse.judge import Case
 from knncourse.worker.harnesses.trees import depth
 
 
@@ -74,12 +74,4 @@ def disguised(rng: Generator, case: Case) -> Case:
     }
 
 
-def in_disguise(
-    make: Maker,
-) -> Maker:
-    """Cases that have the same shape on every seed, and so catch the same mistakes.
-
-    A wrong search fails only now and then, so fresh shapes would give it a score by luck.
-    """
-    shapes = cache(lambda: list(make(np.random.default_rng(0))))
-    return lambda rng: (disguised(rng, case) for case in shapes())
+in_disguise = disguising(disguised)

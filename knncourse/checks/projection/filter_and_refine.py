@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices, as_tuple
-from knncourse.checks.inputs import SCALES, examples, grid
+from knncourse.checks.inputs import SCALES, disguising, examples, grid
 from knncourse.checks.neighbours import require_neighbours_of_one
 from knncourse.judge import (
     Budget,
@@ -62,11 +62,20 @@ def loose_bounds(rng: Generator) -> Iterator[Case]:
     # The nearest point comes last, after some that bring no improvement.
     yield search([2, 1, 4, 3], [8, 7, 5, 9], 1)
     yield search([1, 3, 2], [2.5, 4, 9], 2)
+    yield search([1, 3, 6], [2, 4, 7], 2)
     yield search([4, 1, 3, 2], [7, 5, 9, 6], 3)
     yield search([1, 2, 4, 3], [2, 9, 5, 3.5], 3)
     for (n, k), scale in product(((4, 1), (6, 2), (12, 5), (40, 1), (40, 12)), SCALES):
         yield bounded(rng, n, k, least=0, scale=scale)
     yield search(np.zeros(30), np.arange(30, 0, -1), 2)
+
+
+@disguising
+def in_disguise(rng: Generator, case: Case) -> Case:
+    """Farther away, and shuffled unless the order of equal bounds would change."""
+    n, shift = len(case["bounds"]), rng.integers(100)
+    order = rng.permutation(n) if len(set(case["bounds"])) == n else np.arange(n)
+    return search(case["bounds"][order] + shift, case["distances"][order] + shift, case["k"])
 
 
 def nearly_all(rng: Generator) -> Iterator[Case]:
@@ -85,7 +94,7 @@ def ties(rng: Generator) -> Iterator[Case]:
 def typed(rng: Generator) -> Iterator[Case]:
     for convert in (np.ndarray.tolist, np.array, np.uint8, np.float32):
         bounds = 10 * rng.permutation(12)
-        yield {"bounds": convert(bounds), "distances": bounds + rng.uniform(0, 40, 12), "k": 3}
+        yield {"bounds": convert(bounds), "distances": bounds + rng.uniform(0, 9, 12), "k": 3}
 
 
 def many_points(rng: Generator) -> Iterator[Case]:
@@ -186,13 +195,13 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("k = 1, with close bounds", 2, close_bounds, gate=True),
         Part("other k, loose bounds, several scales", 3, loose_bounds),
-        Part("k as large as n", 1, nearly_all),
-        Part("ties, and bounds that are exact", 1, ties),
+        Part("k as large as n", 1, in_disguise(nearly_all)),
+        Part("ties, and bounds that are exact", 1, in_disguise(ties)),
         Part("bounds of any type, left unchanged", 1, typed, unchanged=True),
         Part(
             "no needless measuring",
             3,
-            many_points,
+            in_disguise(many_points),
             budgets=(Budget("distances", needed, "calls of `distance_to`"),),
         ),
     ),

@@ -63,6 +63,7 @@ class Searches:
 
     def tied(self, rng: Generator) -> Iterator[Case]:
         yield self.case(np.array([[3.0, 4], [5, 0], [6, 8]]), np.zeros((1, 2)), 2)
+        yield self.case(np.array([[3.0, 4], [7, 0], [6, 8]]), np.zeros((1, 2)), 2) | {"p": 1}
         for (n, k), p in product(((4, 3), (12, 2), (12, 9), (30, 7)), (2, 1)):
             points = grid(rng, n, 2, side=3)
             points[-1] = points[0]
@@ -75,7 +76,9 @@ class Searches:
 
     def typed(self, rng: Generator) -> Iterator[Case]:
         for points, queries in other_types(rng, (8, 3), (3, 3)):
-            yield self.case(points, queries, 5)
+            case = self.case(points, queries, 5)
+            if np.diff(np.sort(table_of(case))).all():  # Ties have a part of their own.
+                yield case
 
 
 def verify(case: Case, value: Any) -> None:

@@ -34,11 +34,11 @@ def verify(case: Case, value: Any) -> None:
         raise Wrong(f"The mean errors are {show(means(case['errors']))}: {verdict}.", max(best))
 
 
-def is_clear_cut(case: Case) -> bool:
+def is_clear_cut(case: Case, margin: float = 1e-4) -> bool:
     """The lowest mean stands apart, unless its ties are exact however the sums are done."""
     errors, ordered = np.asarray(case["errors"]), np.sort(means(case["errors"]))
     is_exact = errors.shape[1] in (1, 2, 4) and np.all(errors * 8 % 1 == 0)
-    return bool(is_exact or ordered[1] - ordered[0] > 1e-4)
+    return bool(is_exact or ordered[1] - ordered[0] > margin)
 
 
 def clear_cut(step: Step) -> Step:
@@ -49,7 +49,7 @@ def table(rng: Generator, rows: int, splits: int, spread: float = 0.5) -> Case:
     while True:
         errors = (0.1 + spread * rng.random((rows, splits))).round(4)
         case = {"ks": some_ks(rng, range(1, 40), rows), "errors": errors}
-        if rows == 1 or is_clear_cut(case):
+        if rows == 1 or is_clear_cut(case, margin=max(spread / 40, 1e-4)):
             return case
 
 
