@@ -40,3 +40,7 @@ def points(cells: Iterable[Cell]) -> dict[str, float]:
 
 def is_question(cell: Cell) -> bool:
     return bool(cell["metadata"]["nbgrader"].get("solution"))
+
+
+def is_unanswered(cell: Cell) -> bool:
+    return cell["source"].strip() in ("", UNANSWERED)

@@ -41,7 +41,7 @@ def write_submission(workspace: Workspace, lesson: Lesson) -> tuple[Path, list[s
     return file, [
         f"The written question {name} is unanswered. If you did answer it, save the notebook."
         for name, cell in cells.graded_cells(saved)
-        if cell["source"].strip() in ("", cells.UNANSWERED)
+        if cells.is_unanswered(cell)
     ]
 
 

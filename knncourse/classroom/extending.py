@@ -8,8 +8,7 @@ from nbgrader.api import MissingEntry
 
 from knncourse import curriculum
 from knncourse.classroom.folder import ClassFolder, read_json, write_whole
-from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
-from knncourse.classroom.roster import Student, class_roster
+from knncourse.classroom.gradebook import enrol, everyone, open_gradebook
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 
@@ -25,14 +24,9 @@ def extend(folder: ClassFolder, lesson: Lesson, student: str, days: float) -> da
                 f"{lesson.name} has no due date. Set one with "
                 f'`nbgrader db assignment add {lesson.name} --duedate "2027-02-01 17:00:00 UTC"`.'
             )
-        known = enrolled(gradebook)
-        everyone = (
-            *map(Student, folder.students_who_submitted(lesson)),
-            *known,
-            *(class_roster(folder, known) or ()),
-        )
-        by_id = {each.lms_id: each for each in everyone if each.lms_id}
-        by_id |= {id_: each for each in everyone for id_ in (each.id, each.roster_id) if id_}
+        students = everyone(folder, gradebook, lesson).values()
+        by_id = {each.lms_id: each for each in students if each.lms_id}
+        by_id |= {id_: each for each in students for id_ in (each.id, each.roster_id) if id_}
         if student not in by_id:
             raise curriculum.unknown("student", student, by_id)
         enrol(gradebook, found := by_id[student])

@@ -12,7 +12,8 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.roster import Student
+from knncourse.classroom.roster import Student, class_roster
+from knncourse.judge.model import Lesson
 
 
 @cache
@@ -46,6 +47,13 @@ def enrolled(gradebook: Gradebook) -> list[Student]:
         )
         for known in gradebook.students
     ]
+
+
+def everyone(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> dict[str, Student]:
+    """By id: those who handed it in, are enrolled or are on the roster, which has the last word."""
+    known = enrolled(gradebook)
+    submitted = map(Student, folder.students_who_submitted(lesson))
+    return {each.id: each for each in (*submitted, *known, *(class_roster(folder, known) or ()))}
 
 
 def enrol(gradebook: Gradebook, student: Student) -> None:

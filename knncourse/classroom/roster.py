@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from knncourse.classroom.folder import ClassFolder
@@ -56,12 +57,13 @@ def _under_first_ids(roster: list[Student], enrolled: set[str]) -> list[Student]
         labels = {comparable(as_id(text)) for text in texts} & unlisted.keys()
         return set() if student.id in enrolled else {unlisted[label] for label in labels}
 
-    claims = Counter(id_ for student in roster for id_ in known_as(student))
+    candidates = [list(known_as(student)) for student in roster]
+    claims = Counter(chain(*candidates))
     return [
         replace(student, id=ids[0], roster_id=student.id)
-        if len(ids := list(known_as(student))) == 1 and claims[ids[0]] == 1
+        if len(ids) == 1 and claims[ids[0]] == 1
         else student
-        for student in roster
+        for student, ids in zip(roster, candidates, strict=True)
     ]
 
 

@@ -9,10 +9,10 @@ from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 
 from knncourse import __version__, cells
 from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder, read_json
-from knncourse.classroom.gradebook import enrolled, open_gradebook
+from knncourse.classroom.gradebook import everyone, open_gradebook
 from knncourse.classroom.grading.lateness import settle_lateness
 from knncourse.classroom.grading.submission import Assessment, Submission
-from knncourse.classroom.roster import Student, class_roster
+from knncourse.classroom.roster import Student
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 
@@ -64,9 +64,7 @@ def read_sheets(folder: ClassFolder, lessons: list[Lesson]) -> list[Sheet]:
 
 def _read_sheet(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> Sheet:
     submitted = set(folder.students_who_submitted(lesson))
-    students = {id_: Student(id_) for id_ in submitted}
-    known = enrolled(gradebook)
-    students |= {student.id: student for student in (*known, *(class_roster(folder, known) or ()))}
+    students = everyone(folder, gradebook, lesson)
     unplaced = read_json(folder.unplaced(lesson))
     refused = {entry["student"]: entry["why"] for entry in unplaced.values()}
 

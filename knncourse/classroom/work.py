@@ -47,7 +47,5 @@ class Work:
 
 
 def answers_in(notebook: list[cells.Cell]) -> tuple[str, ...]:
-    written = (
-        cell["source"] for _, cell in cells.graded_cells(notebook) if cells.is_question(cell)
-    )
-    return tuple(text for text in written if text.strip() not in ("", cells.UNANSWERED))
+    questions = (cell for _, cell in cells.graded_cells(notebook) if cells.is_question(cell))
+    return tuple(cell["source"] for cell in questions if not cells.is_unanswered(cell))

@@ -13,6 +13,7 @@ from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import BOOK_POINTS, DOCSTRING_POINTS, Tree, lineage, rounder_apart
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge.diagnosis import error_says
 from knncourse.judge.showing import show
 from knncourse.judge.shrinking import fewer
 from knncourse.worker.harnesses import trees
@@ -232,7 +233,7 @@ EXERCISE = Exercise(
             "`if not indices` asks whether a list is empty, but an array cannot be asked in that "
             "way. `len(indices) == 0` works for both. (Two whole points cannot be compared with "
             "`<` either: compare one coordinate.)",
-            lambda evidence: "The truth value of an" in evidence.reply.detail,
+            error_says("The truth value of an"),
         ),
         Mistake(
             "index and axis are swapped",

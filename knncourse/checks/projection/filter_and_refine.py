@@ -143,12 +143,6 @@ def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:
     return distances[order], indices[order]
 
 
-def returns_pairs(evidence: Evidence) -> bool:
-    for case, reply in evidence.samples:
-        verify(case, tuple(zip(*reply.value, strict=True)))  # If this raises, there is no fit.
-    return evidence.kind == "wrong"
-
-
 def by_bounds_alone(bounds: Any, distances: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     first = np.argsort(bounds)[:k]
     return np.asarray(distances)[first], first
@@ -210,7 +204,7 @@ EXERCISE = Exercise(
             "the pairs are not split",
             "These are the right `(distance, index)` pairs. Return two arrays instead: all the "
             "distances, and then all the indices.",
-            returns_pairs,
+            diagnosis.is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
         ),
         Mistake(
             "the indices are floats",

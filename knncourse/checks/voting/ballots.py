@@ -106,8 +106,8 @@ _WRONG: dict[str, tuple[str, list[Rule]]] = {
         [lambda labels, _: np.sort(labels)[0]],
     ),
     "a tie is settled among all the labels": (
-        "In a tie the smallest label wins here, even if it has fewer votes. Take the smallest of "
-        "those that are tied for the most.",
+        "Your code gives a tie to the smallest label of all, even one with fewer votes. Take the "
+        "smallest of those that are tied for the most.",
         [
             lambda labels, w: (
                 np.sort(labels)[0] if len(leaders(labels, w)) > 1 else winner(labels, w)

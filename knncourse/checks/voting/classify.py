@@ -17,6 +17,7 @@ from knncourse.checks.voting.ballots import (
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.checks.voting.predictions import neighbours
 from knncourse.judge import Case, Exercise, Mistake, Part
+from knncourse.judge.diagnosis import error_says
 from knncourse.worker.harnesses.voting import BareIndex, with_index
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ EXERCISE = Exercise(
             "True or False in place of the weights",
             "`weighted` only says whether to use weights. `majority_vote` needs the weights "
             "themselves, an (m, k) table from `distance_weights`, or `None`.",
-            lambda evidence: "the weights have shape ()," in evidence.reply.detail,
+            error_says("the weights have shape (),"),
         ),
         *voting_mistakes(neighbours, "labels"),
     ),

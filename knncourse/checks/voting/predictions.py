@@ -13,6 +13,7 @@ from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud
 from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
 from knncourse.judge import Case, Evidence, Maker, Mistake, behaves_like
+from knncourse.judge.diagnosis import error_says
 from knncourse.judge.model import Step
 from knncourse.judge.shrinking import fewer, rounder, smaller
 from knncourse.worker.harnesses.voting import BareIndex
@@ -129,19 +130,19 @@ def prediction_mistakes(combine: Combine, probes: Maker) -> tuple[Mistake, ...]:
         Mistake(
             "distances are used as indices",
             "`index.query` returns the distances first: `distances, indices = index.query(...)`.",
-            lambda evidence: "arrays used as indices must be of integer" in evidence.reply.detail,
+            error_says("arrays used as indices must be of integer"),
         ),
         Mistake(
             "the index is asked about a bare point",
             "`index.query` takes a table of queries and answers them all, so there is no need "
             "for a loop: `index.query(queries, k)`.",
-            lambda evidence: "queries must be a table" in evidence.reply.detail,
+            error_says("queries must be a table"),
         ),
         Mistake(
             "looks inside the index",
             "Indexes keep their points in different ways, and the one in this check shows "
             "nothing but `query`. Ask it: `index.query(queries, k)`.",
-            lambda evidence: "'BareIndex' object" in evidence.reply.detail,
+            error_says("'BareIndex' object"),
         ),
         Mistake(
             "division by a zero distance",
