@@ -12,8 +12,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks import proving
-from knncourse import curriculum
 from knncourse.build.notebooks import finished_notebook
+from knncourse.course import built_in
 from knncourse.judge import Lesson
 from tests.catalogue import answers, write_solved, write_stubs
 
@@ -73,7 +73,7 @@ def main() -> None:
     exercises = proving.chosen(proving.parser(__doc__).parse_args().names)
     print(f"| Lesson | {' | '.join(COLUMNS)} |\n| --- |" + " ---: |" * len(COLUMNS))
     slowest = []
-    for lesson in dict.fromkeys(map(curriculum.lesson_of, exercises)):
+    for lesson in dict.fromkeys(map(built_in().lesson_of, exercises)):
         with tempfile.TemporaryDirectory() as solved, tempfile.TemporaryDirectory() as untouched:
             write_solved(Path(solved))
             write_stubs(Path(untouched))

@@ -12,14 +12,15 @@ from pathlib import Path
 
 import psutil
 
-from knncourse import cells, curriculum
+from knncourse import cells
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.releasing import make_course
-from knncourse.classroom.standing import read_sheets
+from knncourse.classroom.grade_sheet import read_sheets
+from knncourse.classroom.release.assignments import make_course
+from knncourse.course import built_in
 from tests.catalogue import answers, write_solved
 from tests.classroom import STOCK_EXECUTE
 
-LESSON = curriculum.find_lesson("5")
+LESSON = built_in().lesson("5")
 
 
 def make_class(root: Path, size: int) -> ClassFolder:

@@ -19,9 +19,11 @@ from pathlib import Path
 from mutmut.mutation.file_mutation import create_mutations, deep_replace
 
 from benchmarks import proving
-from knncourse import curriculum, reference
+from knncourse import reference
+from knncourse.course import built_in
 from knncourse.judge import Exercise
-from knncourse.judge.judging import PUBLIC_SEED
+from knncourse.judge.judge import PUBLIC_SEED
+from knncourse.source import with_function
 
 SURVIVORS = Path(__file__).with_name("surviving_mutants")
 VERDICTS = ("same", "right", "missed")
@@ -36,14 +38,14 @@ class Mutant:
     source: str
 
     def write_into(self, workspace: Path) -> None:
-        file = curriculum.lesson_of(curriculum.find_exercise(self.exercise)).file
-        mutated = reference.with_function(reference.read(file), self.exercise, self.source)
+        file = built_in().lesson_of(built_in().exercise(self.exercise)).file
+        mutated = with_function(reference.read(file), self.exercise, self.source)
         (workspace / file).write_text(mutated, encoding="utf-8")
 
 
 def mutants(exercise: Exercise) -> Iterator[Mutant]:
     function = ast.parse(
-        reference.solution(curriculum.lesson_of(exercise).file, exercise.name)
+        reference.solution(built_in().lesson_of(exercise).file, exercise.name)
     ).body[0]
     assert isinstance(function, ast.FunctionDef)
     # mutmut passes over decorated functions, so the decorators go back on afterwards.
@@ -59,7 +61,7 @@ def mutants(exercise: Exercise) -> Iterator[Mutant]:
 
 
 def is_caught(mutant: Mutant) -> bool:
-    exercise = curriculum.find_exercise(mutant.exercise)
+    exercise = built_in().exercise(mutant.exercise)
     with proving.running(exercise, mutant.write_into) as runner:
         return proving.failing_part(exercise, runner, PUBLIC_SEED) is not None
 

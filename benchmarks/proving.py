@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from knncourse import curriculum
+from knncourse.course import built_in
 from knncourse.judge import Exercise, Part
 from knncourse.judge.runner import Runner, Target
 from knncourse.judge.trial import Trial
@@ -25,7 +25,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def chosen(names: Sequence[str]) -> list[Exercise]:
-    return [exercise for name in names or [None] for exercise in curriculum.select(name)]
+    return [exercise for name in names or [None] for exercise in built_in().select(name)]
 
 
 def on_all_cores(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Outcome]:
@@ -39,7 +39,7 @@ def running(exercise: Exercise, change: Callable[[Path], object]) -> Iterator[Ru
     with tempfile.TemporaryDirectory() as scratch:
         knnlib = write_solved(Path(scratch).resolve())
         change(knnlib.parent)
-        module = curriculum.lesson_of(exercise).module
+        module = built_in().lesson_of(exercise).module
         with Runner(Target(knnlib, module, exercise, {}, confined=False)) as runner:
             yield runner
 
@@ -50,4 +50,4 @@ def failing_part(
     """Any part that fails, which is enough to lose marks."""
     trial = Trial(exercise, runner, seed)
     parts = sorted(exercise.parts, key=lambda part: part is not likeliest)
-    return next(filter(trial.first_fault, parts), None)
+    return next(filter(trial.first_failure, parts), None)

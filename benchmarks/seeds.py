@@ -4,12 +4,12 @@ import sys
 from functools import partial
 
 from benchmarks import proving
-from knncourse import curriculum
+from knncourse.course import built_in
 from tests.catalogue import Answer, answers
 
 
 def misjudged(answer: Answer, seeds: int) -> list[int]:
-    exercise, is_wrong = curriculum.find_exercise(answer.exercise), answer.mistake is not None
+    exercise, is_wrong = built_in().exercise(answer.exercise), answer.mistake is not None
     found, failed = [], None
     with proving.running(exercise, answer.write_into) as runner:
         for seed in range(seeds):

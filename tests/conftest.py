@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from knncourse.workspace import Workspace
+from knncourse.student.workspace import Workspace
 from tests.catalogue import write_solved, write_stubs
 
 # The tests already fill every core, and idle BLAS threads spin.
@@ -18,7 +18,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 if sys.platform == "linux":
     _processes = multiprocessing.get_context("forkserver")
     _processes.set_forkserver_preload(
-        ["knncourse.classroom.commands", "knncourse.cli", "nbval.plugin", "tests.conftest"]
+        ["knncourse.classroom.demo", "knncourse.cli", "nbval.plugin", "tests.conftest"]
     )
 else:
     _processes = multiprocessing.get_context("spawn")

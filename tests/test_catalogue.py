@@ -2,10 +2,10 @@
 
 import pytest
 
-from knncourse import curriculum
+from knncourse.course import built_in
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
-from knncourse.judge.judging import Judge
+from knncourse.judge.judge import Judge
 from tests.catalogue import answers, write_solved
 
 FIRST_OF_ITS_KIND = {(answer.exercise, answer.mistake): answer for answer in reversed(answers())}
@@ -20,18 +20,18 @@ class JudgeThatLendsNothing(Judge):
 
 @pytest.mark.parametrize("answer", answers(), ids=str)
 def test_answer(answer, tmp_path):
-    exercise = curriculum.find_exercise(answer.exercise)
-    result = JudgeThatLendsNothing(write_solved(tmp_path, answer)).check(exercise)
+    exercise = built_in().exercise(answer.exercise)
+    result = JudgeThatLendsNothing(built_in(), write_solved(tmp_path, answer)).check(exercise)
     if answer.mistake is None:
         assert result.score == exercise.points, message(result)
     else:
         assert result.score < exercise.points
-        assert result.failure.mistake == answer.mistake, message(result)
+        assert result.diagnosis.mistake == answer.mistake, message(result)
         if answer is FIRST_OF_ITS_KIND[answer.exercise, answer.mistake]:  # Drawing is slow.
             assert "Likely mistake" in result_html(result)
 
 
-@pytest.mark.parametrize("exercise", curriculum.exercises(), ids=lambda exercise: exercise.name)
+@pytest.mark.parametrize("exercise", built_in().exercises, ids=lambda exercise: exercise.name)
 def test_catalogue_covers(exercise):
     listed = [answer for answer in answers() if answer.exercise == exercise.name]
     assert any(answer.mistake is None for answer in listed)
@@ -39,5 +39,5 @@ def test_catalogue_covers(exercise):
 
 
 def test_every_named_mistake_is_in_the_catalogue():
-    known = {mistake.name for exercise in curriculum.exercises() for mistake in exercise.mistakes}
+    known = {mistake.name for exercise in built_in().exercises for mistake in exercise.mistakes}
     assert known - {answer.mistake for answer in answers()} == set()

@@ -8,11 +8,12 @@ import sys
 
 import pytest
 
-from knncourse import advice, curriculum, reference
-from knncourse.curriculum import find_exercise, select
+from knncourse import reference
+from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.lab import next_lesson
-from knncourse.workspace import Workspace
+from knncourse.student import hints
+from knncourse.student.workspace import Workspace
 from tests.catalogue import wrong
 from tests.conftest import knncourse, run_module
 
@@ -51,7 +52,7 @@ def test_check_imports_nothing_slow(untouched):
     command = [sys.executable, "-X", "importtime", "-m", "knncourse", "check", "1"]
     log = subprocess.run(command, cwd=untouched.root, capture_output=True, text=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
-    assert "knncourse.curriculum" in imported
+    assert "knncourse.course" in imported
     slow = {"nbformat", "jupytext", "nbgrader", "numba", "matplotlib", "sklearn", "scipy"}
     assert not imported & {*slow, "knncourse.classroom", "knnlib"}
 
@@ -76,18 +77,18 @@ def test_errors_are_plain(untouched, tmp_path):
 
 def test_hints_come_one_at_a_time(untouched):
     assert "Hint 1 of 3" in knncourse("hint", "euclidean", cwd=untouched.root)
-    counts = [advice.hint(untouched, "euclidean").count("**Hint") for _ in range(3)]
+    counts = [hints.hint(untouched, "euclidean").count("**Hint") for _ in range(3)]
     assert counts == [2, 3, 3]
 
 
 def test_solution_is_for_self_study(untouched):
     assert "np.sqrt" in knncourse("solution", "euclidean", cwd=untouched.root)
-    assert "Rubric" in advice.solution(untouched, "units_question")
+    assert "Rubric" in hints.solution(untouched, "units_question")
     with pytest.raises(CourseError, match="Did you mean units_question"):
-        advice.solution(untouched, "unit_question")
+        hints.solution(untouched, "unit_question")
     (untouched.root / "assignment.json").write_text('{"assignment": "01_distances"}')
     with pytest.raises(CourseError, match="class assignment"):
-        advice.solution(untouched, "euclidean")
+        hints.solution(untouched, "euclidean")
 
 
 @pytest.mark.parametrize("body", ["return 1  # 距离", "return (1 +"], ids=["wrong", "syntax error"])
@@ -98,22 +99,22 @@ def test_reset_replaces_one_function_and_keeps_a_backup(solved, body):
     knncourse("reset", "manhattan", cwd=solved.root)
     (backup,) = solved.notes.glob("backups/*/distances.py")
     assert backup.read_bytes() == before
-    others = [exercise.name for exercise in select("1") if exercise.name != "manhattan"]
+    others = [exercise.name for exercise in built_in().select("1") if exercise.name != "manhattan"]
     expected = reference.stubbed("knnlib/distances.py", keep=others)
     assert ast.dump(ast.parse(file.read_bytes())) == ast.dump(ast.parse(expected))
 
 
 def test_reset_of_a_lesson_and_never_of_the_solutions(solved):
-    solved.reset(select("1"))
+    solved.reset(built_in().select("1"))
     assert (solved.knnlib / "distances.py").read_text() == reference.stubbed("knnlib/distances.py")
     with pytest.raises(CourseError, match="solutions"):
-        Workspace(reference.SOLUTIONS.resolve()).reset([find_exercise("euclidean")])
+        Workspace(reference.SOLUTIONS.resolve()).reset([built_in().exercise("euclidean")])
 
 
 def test_start_chooses_the_first_unfinished_lesson(untouched):
     assert next_lesson(untouched).number == 1
     shutil.copy(reference.SOLUTIONS / "knnlib/distances.py", untouched.knnlib)
-    assert next_lesson(untouched).number == min(2, len(curriculum.lessons()))
+    assert next_lesson(untouched).number == min(2, len(built_in().lessons))
 
 
 def test_nbval_fails_until_the_exercises_are_done(untouched):

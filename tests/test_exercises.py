@@ -7,24 +7,24 @@ import re
 import numpy as np
 import pytest
 
-from knncourse import curriculum
 from knncourse.build.notebooks import finished_notebook
+from knncourse.course import built_in
 from knncourse.feedback.text import message
-from knncourse.judge.judging import Judge
-from knncourse.judge.showing import show_call
+from knncourse.judge.display import show_call
+from knncourse.judge.judge import Judge
 from knncourse.reference import SOLUTIONS
 from tests.catalogue import write_stubs
 
-pytestmark = pytest.mark.parametrize("exercise", curriculum.exercises(), ids=lambda e: e.name)
+pytestmark = pytest.mark.parametrize("exercise", built_in().exercises, ids=lambda e: e.name)
 
 
 def test_stub_scores_nothing(exercise, tmp_path):
-    result = Judge(write_stubs(tmp_path)).check(exercise)
+    result = Judge(built_in(), write_stubs(tmp_path)).check(exercise)
     assert (result.score, result.started) == (0, False)
 
 
 def test_solution_scores_full_marks(exercise):
-    result = Judge(SOLUTIONS / "knnlib").check(exercise)
+    result = Judge(built_in(), SOLUTIONS / "knnlib").check(exercise)
     assert (result.score, result.fix_first) == (exercise.points, ()), message(result)
 
 
@@ -39,7 +39,7 @@ def test_has_three_hints_and_an_explanation(exercise):
 
 
 def test_docstring_example_is_true(exercise):
-    module = importlib.import_module(curriculum.lesson_of(exercise).module)
+    module = importlib.import_module(built_in().lesson_of(exercise).module)
     text = getattr(module, exercise.name).__doc__
     example = doctest.DocTestParser().get_doctest(text, dict(vars(module)), exercise.name, None, 0)
     failed, tried = doctest.DocTestRunner().run(example)
@@ -48,7 +48,7 @@ def test_docstring_example_is_true(exercise):
 
 
 def test_the_line_to_paste_runs_in_the_notebook(exercise):
-    cells = finished_notebook(curriculum.lesson_of(exercise)).cells
+    cells = finished_notebook(built_in().lesson_of(exercise)).cells
     set_up = next(cell.source for cell in cells if cell.cell_type == "code")
     case = next(iter(exercise.parts[0].cases(np.random.default_rng(0))))
     names = {}

@@ -11,13 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as npst
 
-from knncourse import curriculum
-from knncourse.curriculum import find_exercise
+from knncourse.course import built_in
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
-from knncourse.judge import Wrong, launching
-from knncourse.judge.judging import Judge
-from knncourse.judge.showing import show
+from knncourse.judge import Wrong, processes
+from knncourse.judge.display import show
+from knncourse.judge.judge import Judge
 from knncourse.worker import wire
 from tests.catalogue import right, wrong
 
@@ -52,7 +51,7 @@ MISBEHAVIOUR = [
 
 
 def check(workspace, name, **options):
-    return Judge(workspace.knnlib, **options).check(find_exercise(name))
+    return Judge(built_in(), workspace.knnlib, **options).check(built_in().exercise(name))
 
 
 def edit(workspace, change, file="distances.py"):
@@ -64,16 +63,16 @@ def edit(workspace, change, file="distances.py"):
 def test_misbehaviour_costs_one_exercise_and_is_named(solved, answer):
     answer.write_into(solved.root)
     result = check(solved, "manhattan")
-    assert (result.score, result.failure.mistake) == (0, answer.mistake)
+    assert (result.score, result.diagnosis.mistake) == (0, answer.mistake)
     assert len(message(result)) < 3000
     assert check(solved, "euclidean").passed
 
 
 @pytest.mark.parametrize("answer", [MISBEHAVIOUR[2], MISBEHAVIOUR[5], MISBEHAVIOUR[12]], ids=str)
 def test_spawned_workers_do_the_same(solved, answer, monkeypatch):
-    monkeypatch.setattr(launching, "CAN_FORK", False)
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     answer.write_into(solved.root)
-    assert check(solved, "manhattan").failure.mistake == answer.mistake
+    assert check(solved, "manhattan").diagnosis.mistake == answer.mistake
     assert check(solved, "euclidean").passed
 
 
@@ -109,28 +108,28 @@ def test_a_forged_answer_earns_nothing(solved, body):
 
 def test_syntax_error_is_shown_with_its_line(solved):
     edit(solved, lambda source: b"x = 1\ny = (1 +* 2)\n" + source)
-    failure = check(solved, "euclidean").failure
-    assert failure.mistake == "syntax error"
-    assert 'distances.py", line 2' in failure.frames
-    assert "y = (1 +* 2)" in failure.frames
-    assert str(solved.root) not in failure.frames
+    diagnosis = check(solved, "euclidean").diagnosis
+    assert diagnosis.mistake == "syntax error"
+    assert 'distances.py", line 2' in diagnosis.frames
+    assert "y = (1 +* 2)" in diagnosis.frames
+    assert str(solved.root) not in diagnosis.frames
 
 
 def test_exception_shows_the_students_frames_and_prints(solved):
     wrong("manhattan", "", "print('<b>hi\\x1b[2J')\nreturn np.stack([])").write_into(solved.root)
     result = check(solved, "manhattan")
-    assert result.failure.frames.count("File ") == 1
-    assert "np.stack([])" in result.failure.frames
-    assert result.failure.printed == "<b>hi[2J\n"
+    assert result.diagnosis.frames.count("File ") == 1
+    assert "np.stack([])" in result.diagnosis.frames
+    assert result.diagnosis.printed == "<b>hi[2J\n"
     assert "&lt;b&gt;hi" in result_html(result)
 
 
 def test_the_shown_call_is_small_and_repeats_the_failure(solved):
     wrong("euclidean", "", "return np.linalg.norm(np.subtract(a, b))").write_into(solved.root)
-    failure = check(solved, "euclidean").failure
-    assert len(failure.case["a"]) == 2
+    diagnosis = check(solved, "euclidean").diagnosis
+    assert len(diagnosis.case["a"]) == 2
     names = {"np": np, "euclidean": lambda a, b: np.linalg.norm(np.subtract(a, b))}
-    assert show(eval(failure.call, names)) == failure.got
+    assert show(eval(diagnosis.call, names)) == diagnosis.got
 
 
 @pytest.mark.parametrize(
@@ -152,14 +151,14 @@ def test_files_as_people_save_them(solved, save):
 
 def test_utf16_is_named(solved):
     edit(solved, lambda source: source.decode().encode("utf-16"))
-    assert check(solved, "euclidean").failure.mistake == "not saved as UTF-8"
+    assert check(solved, "euclidean").diagnosis.mistake == "not saved as UTF-8"
 
 
 def test_a_scratch_numpy_does_no_harm(solved, monkeypatch):
     for folder in (solved.root, solved.knnlib):
         (folder / "numpy.py").write_text("raise SystemExit")
     monkeypatch.chdir(solved.root)
-    monkeypatch.setattr(launching, "CAN_FORK", False)
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     assert check(solved, "euclidean").passed
 
 
@@ -191,7 +190,7 @@ def test_a_later_exercise_is_never_lent(untouched):
 
 def test_another_seed_gives_other_inputs(solved):
     wrong("manhattan", "", "return 7.0").write_into(solved.root)
-    calls = [check(solved, "manhattan", seed=seed).failure.call for seed in ("a", "a", "b")]
+    calls = [check(solved, "manhattan", seed=seed).diagnosis.call for seed in ("a", "a", "b")]
     assert calls[0] == calls[1] != calls[2]
 
 
@@ -217,7 +216,7 @@ plain_data = st.recursive(
 def test_no_answer_can_crash_a_check(value):
     value = wire.unpack(wire.pack(value))
     assert len(show(value)) < 600
-    for exercise in curriculum.exercises():
+    for exercise in built_in().exercises:
         case = next(iter(exercise.parts[0].cases(np.random.default_rng(0))))
         with suppress(Wrong), np.errstate(all="ignore"):
             exercise.verify(case, value)

@@ -4,16 +4,17 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from knncourse import curriculum, reference
+from knncourse import reference
 from knncourse.build.notebooks import student_notebook
+from knncourse.course import built_in
 from knncourse.feedback.text import message
-from knncourse.judge.judging import Judge
+from knncourse.judge.judge import Judge
 from tests.catalogue import right, write_stubs, wrong
 from tests.catalogue.kdsearch import NEAREST
 
 
 def results(workspace, lesson):
-    return {result.exercise.name: result for result in workspace.check(curriculum.select(lesson))}
+    return {result.exercise.name: result for result in workspace.check(built_in().select(lesson))}
 
 
 @pytest.mark.parametrize("damage", ["def oops(:", "import sys; sys.exit()", None])
@@ -38,20 +39,20 @@ def test_own_mistake_is_still_shown_beside_a_loan(solved):
     wrong("scan_one", "", body).write_into(solved.root)
     result = results(solved, "2")["scan_one"]
     assert (result.passed, result.fix_first) == (False, ("minkowski",))
-    assert result.failure.got
+    assert result.diagnosis.got
     assert "The cause is not in `minkowski`" in message(result).splitlines()[-1]
-    assert not result.failure.printed
+    assert not result.diagnosis.printed
 
 
 def test_a_loan_holds_no_other_solution(untouched):
-    loans = Judge(untouched.knnlib).loans_for(curriculum.find_lesson("2"), ["scan_one"])
+    loans = Judge(built_in(), untouched.knnlib).loans_for(built_in().lesson("2"), ["scan_one"])
     assert loans["knnlib.distances"].source == reference.stubbed(
         "knnlib/distances.py", ["minkowski"]
     )
 
 
 def test_a_later_lesson_runs_with_the_earlier_ones_unfinished(tmp_path):
-    lesson = curriculum.find_lesson("5")
+    lesson = built_in().lesson("5")
     write_stubs(tmp_path)
     wrong("build_tree", "", "return None").write_into(tmp_path)
     (tmp_path / lesson.file).write_text(reference.read(lesson.file), encoding="utf-8")

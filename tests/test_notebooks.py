@@ -4,14 +4,14 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from knncourse import curriculum
 from knncourse.build.notebooks import student_notebook
 from knncourse.cells import graded_cells
+from knncourse.course import built_in
 from knncourse.reference import SOLUTIONS
 from tests.catalogue import write_stubs
 from tests.conftest import run_module
 
-pytestmark = pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+pytestmark = pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.name)
 
 
 def outputs(notebook):

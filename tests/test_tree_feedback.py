@@ -5,24 +5,25 @@ import textwrap
 import numpy as np
 import pytest
 
-from knncourse import curriculum
 from knncourse.checks.kdsearch import traps
-from knncourse.checks.kdsearch.outcome import Outcome
-from knncourse.checks.trees import BOOK_POINTS, plant, tree_of
+from knncourse.checks.trees import BOOK_POINTS, plant
+from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.figures import kdsearch as searches
 from knncourse.figures import kdtree as constructions
 from knncourse.figures.replay import read_tree, record_construction, record_search
+from knncourse.geometry.nodes import tree_from
+from knncourse.geometry.searches import Outcome
+from knncourse.geometry.trees import tree_of
 from knncourse.judge import Wrong
-from knncourse.judge.judging import Judge
-from knncourse.worker.harnesses.trees import tree_from
+from knncourse.judge.judge import Judge
 from knnlib import kdsearch, kdtree
 from tests.catalogue import kdsearch as searching
 from tests.catalogue import kdtree as building
 from tests.catalogue import write_solved
 
 BOOK_TREE = tree_of(plant(BOOK_POINTS))
-TREE_EXERCISES = [*curriculum.select("4"), *curriculum.select("5")]
+TREE_EXERCISES = [*built_in().select("4"), *built_in().select("5")]
 
 
 def answer(exercise, label):
@@ -118,16 +119,16 @@ def test_the_skipped_branch_is_the_first_on_the_way_to_the_missed_point():
 def test_a_failure_is_small_and_its_lines_rebuild_the_very_tree(tmp_path):
     label = "only the sibling's own point is tried"
     knnlib = write_solved(tmp_path, answer("nearest", label))
-    failure = Judge(knnlib).check(curriculum.find_exercise("nearest")).failure
-    assert len(failure.case["points"]) == 4
-    assert "but missed" in failure.picture().alt
+    diagnosis = Judge(built_in(), knnlib).check(built_in().exercise("nearest")).diagnosis
+    assert len(diagnosis.case["points"]) == 4
+    assert "but missed" in diagnosis.picture().alt
 
     notebook = {"np": np, "tree_from": tree_from, "nearest": written("nearest", label)}
-    set_up, call = failure.call.splitlines()
+    set_up, call = diagnosis.call.splitlines()
     exec(set_up, notebook)
-    rebuilt, checked = read_tree(notebook["tree"]), tree_of(failure.case)
+    rebuilt, checked = read_tree(notebook["tree"]), tree_of(diagnosis.case)
     np.testing.assert_equal(rebuilt, checked)
-    assert f"Point {eval(call, notebook)[1]} is at" in failure.reason
+    assert f"Point {eval(call, notebook)[1]} is at" in diagnosis.reason
 
 
 @pytest.mark.parametrize("broken", ["wrong", "unreadable"])
@@ -135,8 +136,8 @@ def test_lesson_4_costs_nothing_in_lesson_5(tmp_path, broken):
     knnlib = write_solved(tmp_path, answer("build_tree", "the axis never changes"))
     if broken == "unreadable":
         (knnlib / "kdtree.py").write_text("def (")
-    judge = Judge(knnlib)
-    assert all(judge.score(exercise) == exercise.points for exercise in curriculum.select("5"))
+    judge = Judge(built_in(), knnlib)
+    assert all(judge.score(exercise) == exercise.points for exercise in built_in().select("5"))
 
 
 @pytest.mark.parametrize("exercise", TREE_EXERCISES, ids=lambda exercise: exercise.name)

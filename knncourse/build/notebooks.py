@@ -6,8 +6,9 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
-from knncourse import curriculum, reference
+from knncourse import reference
 from knncourse.cells import UNANSWERED, graded_cells
+from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 
@@ -28,7 +29,7 @@ def finished_notebook(lesson: Lesson) -> NotebookNode:
         if "question" in written:
             _for_nbgrader(cell, written["question"], solution=True, points=written["points"])
         elif cell.cell_type == "code" and (checked := _CHECK.fullmatch(cell.source)):
-            _for_nbgrader(cell, checked[1], points=curriculum.find_exercise(checked[1]).points)
+            _for_nbgrader(cell, checked[1], points=built_in().exercise(checked[1]).points)
         elif cell.cell_type == "code" and "begin(" in cell.source:
             _for_nbgrader(cell, "set_up")
     checks = [name for name, cell in graded_cells(cells) if cell.cell_type == "code"]
@@ -64,7 +65,7 @@ def attach_cover(notebook: NotebookNode, executed: NotebookNode) -> None:
 def model_answers() -> dict[str, str]:
     return {
         name: cell.source
-        for lesson in curriculum.lessons()
+        for lesson in built_in().lessons
         for name, cell in graded_cells(finished_notebook(lesson).cells)
         if cell.cell_type == "markdown"
     }

@@ -6,65 +6,71 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knncourse.judge import Wrong
-from knncourse.judge.showing import show
+from knncourse.judge.display import show
 
 
 def as_array(
-    value: Any, shape: tuple[int, ...], what: str = "The result", due: Any = None
+    value: Any, shape: tuple[int, ...], what: str = "The result", expected: Any = None
 ) -> np.ndarray:
     """A list, tuple or array of this shape, whatever it holds."""
     wanted = f"have shape {shape}" if shape else "be a single value"
     try:
         array = np.asarray(value)
     except ValueError:
-        raise Wrong(f"{what} should {wanted}, not rows of different lengths.", due) from None
+        raise Wrong(f"{what} should {wanted}, not rows of different lengths.", expected) from None
     if array.dtype == object and array.ndim == 0:
         kind = getattr(value, "kind", type(value).__name__)
         found = "`None`" if value is None else f"a `{kind}`"
-        raise Wrong(f"{what} should {wanted}, and not be {found}.", due)
+        raise Wrong(f"{what} should {wanted}, and not be {found}.", expected)
     if array.shape != shape:
         found = f"has shape {array.shape}" if array.shape else "is a single value"
-        raise Wrong(f"{what} should {wanted}, but it {found}.", due)
+        raise Wrong(f"{what} should {wanted}, but it {found}.", expected)
     return array
 
 
 def as_floats(
-    value: Any, shape: tuple[int, ...], what: str = "The result", due: Any = None
+    value: Any, shape: tuple[int, ...], what: str = "The result", expected: Any = None
 ) -> np.ndarray:
-    array = as_array(value, shape, what, due)
+    array = as_array(value, shape, what, expected)
     if array.dtype.kind not in "iuf":
-        raise Wrong(f"{what} should {'hold real numbers' if shape else 'be a real number'}.", due)
+        raise Wrong(
+            f"{what} should {'hold real numbers' if shape else 'be a real number'}.", expected
+        )
     return array.astype(float)
 
 
 def as_indices(
-    value: Any, shape: tuple[int, ...], n: int, what: str = "The indices", due: Any = None
+    value: Any, shape: tuple[int, ...], n: int, what: str = "The indices", expected: Any = None
 ) -> np.ndarray:
     """Whole numbers that can index n things."""
-    array = as_array(value, shape, what, due)
+    array = as_array(value, shape, what, expected)
     if array.size and array.dtype.kind not in "iu":
-        raise Wrong(f"{what} should be of an integer type: NumPy cannot index by floats.", due)
+        raise Wrong(f"{what} should be of an integer type: NumPy cannot index by floats.", expected)
     if np.any((array < 0) | (array >= n)):
-        raise Wrong(f"{what} should lie between 0 and {n - 1}.", due)
+        raise Wrong(f"{what} should lie between 0 and {n - 1}.", expected)
     return array.astype(int)
 
 
-def as_tuple(value: Any, *names: str, due: Any = None) -> tuple[Any, ...]:
+def as_tuple(value: Any, *names: str, expected: Any = None) -> tuple[Any, ...]:
     """Several results, returned together."""
     if not isinstance(value, tuple | list | np.ndarray) or len(value) != len(names):
-        raise Wrong(f"The result should be `({', '.join(names)})`.", due)
+        raise Wrong(f"The result should be `({', '.join(names)})`.", expected)
     return tuple(value)
 
 
 def require_close(
-    value: Any, expected: ArrayLike, tolerance: ArrayLike, what: str = "The result", due: Any = None
+    value: Any,
+    target: ArrayLike,
+    tolerance: ArrayLike,
+    what: str = "The result",
+    expected: Any = None,
 ) -> None:
-    """Demand `expected`, to within a tolerance that the caller has scaled to the data."""
-    due = expected if due is None else due
-    expected = np.asarray(expected, dtype=float)
-    got = as_floats(value, expected.shape, what, due)
-    is_off = ~(np.abs(got - expected) <= tolerance)
+    """Demand `target`, to within a tolerance that the caller has scaled to the data."""
+    expected = target if expected is None else expected
+    target = np.asarray(target, dtype=float)
+    got = as_floats(value, target.shape, what, expected)
+    is_off = ~(np.abs(got - target) <= tolerance)
     if is_off.any():
         place = tuple(np.argwhere(is_off)[0].tolist())
         where = f" at {list(place)}" if place else ""
-        raise Wrong(f"{what} is {show(got[place])}{where}, not {show(expected[place])}.", due)
+        raise Wrong(f"{what} is {show(got[place])}{where}, not {show(target[place])}.", expected)

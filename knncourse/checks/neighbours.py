@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knncourse.checks.answers import as_floats, as_indices, as_tuple
-from knncourse.checks.arithmetic import distance_table, distance_tolerance
+from knncourse.geometry.distances import distance_table, distance_tolerance
 from knncourse.judge import Wrong
-from knncourse.judge.showing import show
+from knncourse.judge.display import show
 
 
 def require_neighbours(
@@ -33,17 +33,17 @@ def require_neighbours_of_one(
 def _require(value: Any, table: np.ndarray, k: int, tolerance: float) -> None:
     nearest = np.argsort(table, axis=-1, kind="stable")[..., :k]
     least = np.take_along_axis(table, nearest, axis=-1)
-    due = (least, nearest)
-    distances, indices = as_tuple(value, "distances", "indices", due=due)
-    distances = as_floats(distances, nearest.shape, "The array of distances", due)
-    indices = as_indices(indices, nearest.shape, table.shape[-1], "The array of indices", due)
+    expected = (least, nearest)
+    distances, indices = as_tuple(value, "distances", "indices", expected=expected)
+    distances = as_floats(distances, nearest.shape, "The array of distances", expected)
+    indices = as_indices(indices, nearest.shape, table.shape[-1], "The array of indices", expected)
 
     is_single = table.ndim == 1
     table, least, distances, indices = np.atleast_2d(table, least, distances, indices)
     actual = np.take_along_axis(table, indices, axis=1)
 
     def wrong(row: int, reason: str) -> Wrong:
-        return Wrong(reason.capitalize() if is_single else f"For query {row}, {reason}", due)
+        return Wrong(reason.capitalize() if is_single else f"For query {row}, {reason}", expected)
 
     ranked = np.sort(indices, axis=1)
     for row, place in np.argwhere(ranked[:, 1:] == ranked[:, :-1]):

@@ -1,6 +1,6 @@
 """The course's own kd-trees, so that no check relies on the student's `build_tree`.
 
-Places, `points` and `rows` are as in `knncourse.worker.harnesses.trees`.
+Places, `points` and `rows` are as in `knncourse.geometry.nodes`.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,15 +8,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from knncourse.geometry.nodes import depth, entry_at
 from knncourse.judge import Case
 from knncourse.judge.model import Step
-from knncourse.judge.shrinking import fewer, rounder
-from knncourse.worker.harnesses.trees import Entry, depth, entry_at
-
-Tree = dict[int, Entry]
-"""The nodes by place, parents before their children."""
-
-Box = tuple[np.ndarray, np.ndarray]
+from knncourse.judge.shrinker import fewer, rounder
 
 BOOK_POINTS = [[2, 3], [5, 4], [9, 6], [4, 7], [8, 1], [7, 2]]
 DOCSTRING_POINTS = [[1, 8], [9, 4], [5, 2]]
@@ -39,22 +34,6 @@ def plant(points: ArrayLike, upper: bool = True) -> Case:
     return {"points": table, "rows": rows}
 
 
-def tree_of(case: Case) -> Tree:
-    points, rows = case["points"], case["rows"]
-    entries = ((place, entry_at(points, rows, place)) for place in range(1, len(rows) + 1))
-    return {place: entry for place, entry in entries if entry}
-
-
-def lineage(place: int) -> list[int]:
-    """The places from the root down to this one."""
-    return [place >> up for up in range(depth(place), -1, -1)]
-
-
-def is_under(place: int, top: int) -> bool:
-    """Whether a place is in the branch that starts at `top`."""
-    return place >= top and place >> (depth(place) - depth(top)) == top
-
-
 def way_down(points: np.ndarray, rows: Sequence[int], target: Sequence[float]) -> list[int]:
     """The places that `descend` should pass."""
     places, place = [], 1
@@ -62,19 +41,6 @@ def way_down(points: np.ndarray, rows: Sequence[int], target: Sequence[float]) -
         places.append(place)
         place = 2 * place + int(target[entry.axis] >= entry.point[entry.axis])
     return places
-
-
-def cells(tree: Tree, low: ArrayLike, high: ArrayLike) -> dict[int, Box]:
-    """The cell of each node, and of each missing child."""
-    boxes = {1: (np.array(low, dtype=float), np.array(high, dtype=float))}
-    for place, (point, _, axis) in tree.items():
-        lowest, highest = boxes[place]
-        # Clipped, so that a wrong tree can be drawn too.
-        cut = min(max(point[axis], lowest[axis]), highest[axis])
-        left_high, right_low = highest.copy(), lowest.copy()
-        left_high[axis] = right_low[axis] = cut
-        boxes[2 * place], boxes[2 * place + 1] = (lowest, left_high), (right_low, highest)
-    return boxes
 
 
 def fewer_nodes(keep: Callable[[Case], int] = lambda _: 1) -> Step:

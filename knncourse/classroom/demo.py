@@ -4,12 +4,17 @@ import json
 import random
 from pathlib import Path
 
-from knncourse import cells, curriculum, reference
-from knncourse.classroom.folder import ClassFolder, write_whole
-from knncourse.classroom.releasing import make_course
+from knncourse import cells, reference
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.grading import sandbox
+from knncourse.classroom.grading.command import grade
+from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.report.page import write_report
 from knncourse.classroom.roster import ROSTER_FILE
 from knncourse.classroom.tables import write_csv
+from knncourse.course import built_in
 from knncourse.errors import CourseError
+from knncourse.storage import atomic_write
 
 _DIFFERENCE = "np.asarray(a, dtype=float) - np.asarray(b, dtype=float)"
 # How likely each slip is, the text that it replaces, and what it puts there.
@@ -31,7 +36,7 @@ _ANSWER = (
 def make_sample_class(root: Path, size: int) -> ClassFolder:
     if root.exists() and any(root.iterdir()):
         raise CourseError(f"{root} is not empty. The demo needs a new folder.")
-    lesson = curriculum.lessons()[0]
+    lesson = built_in().lessons[0]
     folder, rng = make_course(root, [lesson]), random.Random(1)
     students = [f"student_{number:03}" for number in range(1, size + 1)]
     write_csv(folder.root / ROSTER_FILE, [["id"], *([student] for student in students)])
@@ -44,6 +49,15 @@ def make_sample_class(root: Path, size: int) -> ClassFolder:
             source = source.replace(right, slip) if rng.random() < chance else source
         answered = notebook.replace(cells.UNANSWERED, _ANSWER) if number % 3 else notebook
         submitted = folder.submitted(student, lesson)
-        write_whole(submitted / lesson.file, source)
-        write_whole(submitted / f"{lesson.name}.ipynb", answered if number % 10 else answered[:99])
+        atomic_write(submitted / lesson.file, source)
+        atomic_write(submitted / f"{lesson.name}.ipynb", answered if number % 10 else answered[:99])
     return folder
+
+
+def demo(root: Path, size: int) -> None:
+    folder = make_sample_class(root, size)
+    lessons = folder.assignments()
+    # The sample's code is the course's own, so it is safe to run where it cannot be confined.
+    grade(folder, lessons, confined=sandbox.obstacle(folder) is None)
+    write_report(folder, lessons, root / "report.html")
+    print(f"Wrote {root / 'report.html'}")

@@ -1,13 +1,13 @@
 """The course folder: nbgrader's own layout, and the few files that are added to it."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from knncourse import curriculum
+from knncourse.course import built_in
 from knncourse.errors import CourseError
-from knncourse.judge.model import Lesson
+from knncourse.judge import Course, Lesson
+from knncourse.storage import read_json
 
 FORMAT = 1
 SETTINGS_FILE = "class.json"
@@ -32,14 +32,18 @@ class ClassFolder:
         return folder
 
     @property
+    def course(self) -> Course:
+        return built_in()
+
+    @property
     def seed(self) -> str:
         return str(self._settings()["secret_seed"])
 
     def assignments(self, name: str | None = None) -> list[Lesson]:
         """The named assignment, or all that have submissions."""
         if name:
-            return [curriculum.find_lesson(name)]
-        return [lesson for lesson in curriculum.lessons() if self.students_who_submitted(lesson)]
+            return [self.course.lesson(name)]
+        return [lesson for lesson in self.course.lessons if self.students_who_submitted(lesson)]
 
     def students_who_submitted(self, lesson: Lesson) -> list[str]:
         folders = (self.root / "submitted").glob(f"*/{lesson.name}")
@@ -89,30 +93,3 @@ class ClassFolder:
         if "secret_seed" not in settings:
             raise CourseError(f"{SETTINGS_FILE} is damaged. Restore it: it holds the class's seed.")
         return settings
-
-
-def read_json(file: Path) -> dict[str, Any]:
-    """Empty if the file is missing or is not a JSON object."""
-    try:
-        return parse_json(file.read_bytes())
-    except OSError:
-        return {}
-
-
-def parse_json(data: bytes) -> dict[str, Any]:
-    try:
-        return dict(json.loads(data))
-    except (ValueError, TypeError, RecursionError):
-        return {}
-
-
-def write_whole(file: Path, content: str | bytes) -> None:
-    """Write a file so that, if the process is killed, it is either the old one or the new."""
-    if file.is_dir():
-        raise CourseError(f"{file} is a folder. Give the name of a file.")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.draft")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    if file.exists():
-        file.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those.
-    draft.replace(file)

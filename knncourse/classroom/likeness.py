@@ -5,6 +5,7 @@ from functools import cache
 
 from knncourse import reference
 from knncourse.judge.model import Lesson
+from knncourse.source import statements_in
 
 
 def is_untouched(module: bytes, lesson: Lesson) -> bool:
@@ -22,7 +23,7 @@ def stub(file: str) -> bytes:
 
 
 def _exercises_in(module: bytes, lesson: Lesson) -> list[str]:
-    statements = reference.statements_in(module)
+    statements = statements_in(module)
     functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
     try:
         return [

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from knncourse.classroom.folder import write_whole
 from knncourse.errors import CourseError
+from knncourse.storage import atomic_write
 
 
 def read_csv(file: Path) -> list[list[str]]:
@@ -29,7 +29,7 @@ def read_csv(file: Path) -> list[list[str]]:
 def write_csv(file: Path, rows: Iterable[Sequence[object]]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
-    write_whole(file, "\N{BYTE ORDER MARK}" + text.getvalue())
+    atomic_write(file, "\N{BYTE ORDER MARK}" + text.getvalue())
 
 
 def _inert(cell: object) -> object:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from knncourse import cells
-from knncourse.classroom.files import Refused
+from knncourse.classroom.archives import Refused
 from knncourse.classroom.likeness import is_untouched
 from knncourse.judge.model import Lesson
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from knncourse import curriculum
+from knncourse.course import built_in
 
 app = typer.Typer()
 
@@ -18,12 +18,12 @@ def build(
     check: Annotated[bool, typer.Option("--check", help="Only list what is out of date.")] = False,
 ) -> None:
     """Make the stubs and notebooks from solutions/ (for course authors)."""
-    from knncourse.build import generating
+    from knncourse.build import generated_files
 
     if check:
-        problems = [f"{file} differs from its source" for file in generating.drift()]
+        problems = [f"{file} differs from its source" for file in generated_files.drift()]
     else:
-        written, kept = generating.build([curriculum.find_lesson(name) for name in lessons or ()])
+        written, kept = generated_files.build([built_in().lesson(name) for name in lessons or ()])
         for file in written:
             print(f"wrote {file}")
         problems = [f"kept {file}: it has been worked in; move it to make it anew" for file in kept]

@@ -10,14 +10,14 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from knncourse import advice, curriculum
-from knncourse.carrying import carry_over
 from knncourse.errors import CourseError
 from knncourse.feedback import text
 from knncourse.feedback.terminal import print_results
-from knncourse.judge.launching import warm_up
 from knncourse.judge.model import Exercise
-from knncourse.workspace import Workspace
+from knncourse.judge.processes import warm_up
+from knncourse.student import hints
+from knncourse.student.carry_over import carry_over
+from knncourse.student.workspace import Workspace
 
 app = typer.Typer()
 console = Console()
@@ -64,7 +64,7 @@ def check(
     warm_up()
     workspace = Workspace.here()
     everything = [exercise for lesson in workspace.lessons for exercise in lesson.exercises]
-    exercises = curriculum.select(name) if name else everything
+    exercises = workspace.course.select(name) if name else everything
     passed = False
     for _ in _each_save(workspace) if watch else [None]:
         if watch and not as_json:
@@ -76,20 +76,20 @@ def check(
 @app.command()
 def hint(name: str) -> None:
     """Show the next of an exercise's three hints."""
-    _print_markdown(advice.hint(Workspace.here(), name))
+    _print_markdown(hints.hint(Workspace.here(), name))
 
 
 @app.command()
 def solution(name: str) -> None:
     """Show an exercise's explained solution, or a written question's model answer."""
-    _print_markdown(advice.solution(Workspace.here(), name))
+    _print_markdown(hints.solution(Workspace.here(), name))
 
 
 @app.command()
 def reset(name: str) -> None:
     """Put back the stub of an exercise, or of a whole lesson, and keep a backup."""
     workspace = Workspace.here()
-    backup = workspace.reset(curriculum.select(name))
+    backup = workspace.reset(workspace.course.select(name))
     print(f"Reset {name}." + (f" Your version is in {backup}" if backup else ""))
 
 
@@ -98,10 +98,10 @@ def submit(
     lesson: Annotated[str | None, typer.Argument(help="Needed outside an assignment.")] = None,
 ) -> None:
     """Write one zip to hand in, and say what it scores."""
-    from knncourse.submitting import write_submission
+    from knncourse.student.submission import write_submission
 
     workspace = Workspace.here()
-    chosen = curriculum.find_lesson(lesson) if lesson else workspace.assignment
+    chosen = workspace.course.lesson(lesson) if lesson else workspace.assignment
     if not chosen:
         raise CourseError("Say which lesson to hand in, as in `knncourse submit 1`.")
     file, reminders = write_submission(workspace, chosen)
@@ -133,8 +133,8 @@ def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) 
         print(json.dumps({"exercises": [text.as_json(result) for result in results]}), flush=True)
     else:
         print_results(console, results)
-        failure = results[0].failure if len(results) == 1 else None
-        if failure and (picture := failure.picture()):
+        diagnosis = results[0].diagnosis if len(results) == 1 else None
+        if diagnosis and (picture := diagnosis.picture()):
             workspace.notes.mkdir(exist_ok=True)
             file = workspace.notes / f"{exercises[0].name}.png"
             file.write_bytes(picture.png)

@@ -8,7 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from knncourse.feedback import text
-from knncourse.judge.result import Result
+from knncourse.judge.result import Result, Status
+
+_COLOURS = {
+    Status.PASSED: "0, 158, 115",
+    Status.NOT_YET: "213, 94, 0",
+    Status.NOT_STARTED: "127, 127, 127",
+}
 
 
 def _prose(words: str) -> Markup:
@@ -37,10 +43,10 @@ def result_html(result: Result, notes: Sequence[str] = ()) -> str:
         .get_template("result.html")
         .render(
             result=result,
-            status=text.status(result),
+            colour=_COLOURS[result.status],
             loan_note=text.loan_note(result),
-            exhibits=text.exhibits(result.failure) if result.failure else [],
-            picture=result.failure.picture() if result.failure else None,
+            exhibits=text.exhibits(result.diagnosis) if result.diagnosis else [],
+            picture=result.diagnosis.picture() if result.diagnosis else None,
             notes=notes,
         )
     )

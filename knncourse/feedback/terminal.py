@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from knncourse.feedback.text import message, status
-from knncourse.judge.result import Result
+from knncourse.feedback.text import message
+from knncourse.judge.result import Result, Status
 
-_COLOURS = {"passed": "green", "not yet": "yellow", "not started": "dim"}
+_COLOURS = {Status.PASSED: "green", Status.NOT_YET: "yellow", Status.NOT_STARTED: "dim"}
 
 
 def print_results(console: Console, results: Sequence[Result]) -> None:
@@ -19,12 +19,12 @@ def print_results(console: Console, results: Sequence[Result]) -> None:
     for lesson, group in groupby(results, key=lambda result: result.lesson):
         for place, result in enumerate(group):
             remark = f"with the course's {result.fix_first[0]}" if result.fix_first else ""
-            remark = result.failure.mistake if result.failure else remark
+            remark = result.diagnosis.mistake if result.diagnosis else remark
             table.add_row(
                 "" if place else lesson.name,
                 result.exercise.name,
                 f"{result.score:>2g}/{result.points:g}",
-                Text(status(result) + (remark and f": {remark}"), _COLOURS[status(result)]),
+                Text(result.status + (remark and f": {remark}"), _COLOURS[result.status]),
             )
     console.print(table)
     score = sum(result.score for result in results)

@@ -2,20 +2,14 @@
 
 from textwrap import indent
 
-from knncourse.judge.result import Failure, Result
-
-
-def status(result: Result) -> str:
-    if result.passed:
-        return "passed"
-    return "not yet" if result.started else "not started"
+from knncourse.judge.result import Diagnosis, Result
 
 
 def loan_note(result: Result) -> str:
     if not result.fix_first:
         return ""
     first, *others = names = [f"`{name}`" for name in result.fix_first]
-    if result.failure:
+    if result.diagnosis:
         return (
             f"The cause is not in {' or '.join(names)}: the check used the course's version, "
             "because yours does not pass yet."
@@ -27,28 +21,29 @@ def loan_note(result: Result) -> str:
     )
 
 
-def exhibits(failure: Failure) -> list[tuple[str, str]]:
+def exhibits(diagnosis: Diagnosis) -> list[tuple[str, str]]:
     """The labelled pieces of code and output that a failure has."""
     labelled = [
-        ("Call", failure.call),
-        ("Returned", failure.got),
-        ("Expected", failure.due),
-        ("Where", failure.frames),
-        ("Printed", failure.printed),
+        ("Call", diagnosis.call),
+        ("Returned", diagnosis.got),
+        ("Expected", diagnosis.expected),
+        ("Where", diagnosis.frames),
+        ("Printed", diagnosis.printed),
     ]
     return [(label, text.rstrip()) for label, text in labelled if text.strip()]
 
 
 def message(result: Result) -> str:
     lines = []
-    if failure := result.failure:
-        lines.append(f"Failed part: {failure.claim}." if failure.claim else "")
-        lines.append(failure.reason)
+    if diagnosis := result.diagnosis:
+        lines.append(f"Failed part: {diagnosis.claim}." if diagnosis.claim else "")
+        lines.append(diagnosis.reason)
         lines += [
-            f"  {label + ':':<10}{indent(text, ' ' * 12)[12:]}" for label, text in exhibits(failure)
+            f"  {label + ':':<10}{indent(text, ' ' * 12)[12:]}"
+            for label, text in exhibits(diagnosis)
         ]
-        if failure.mistake:
-            lines.append(f"Likely mistake: {failure.mistake}. {failure.advice}")
+        if diagnosis.mistake:
+            lines.append(f"Likely mistake: {diagnosis.mistake}. {diagnosis.advice}")
     return "\n".join(filter(None, [*lines, loan_note(result)]))
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from knncourse.checks.arithmetic import norms
 from knncourse.data.idx import IMAGE_SHAPE
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import BLUE, GREY, INK, ORANGE, PALE, RED, canvas, plane
+from knncourse.geometry.distances import norms
 
 
 def gallery(images: np.ndarray, labels: Sequence[object]) -> Picture:
@@ -111,12 +111,12 @@ def bounds_against_distances(
     return Picture.of(figure, f"Each image's bound against its true distance. {summary}.")
 
 
-def wrong_axis(points: np.ndarray, due: np.ndarray, returned: np.ndarray) -> Picture:
+def wrong_axis(points: np.ndarray, expected: np.ndarray, returned: np.ndarray) -> Picture:
     centre = points.mean(axis=0)
     reach = 1.2 * norms(points - centre, 2).max()
     figure, axes = canvas(size=(5, 3))
     for direction, dashes, colour, label in (
-        (due, "-", BLUE, "greatest spread"),
+        (expected, "-", BLUE, "greatest spread"),
         (returned / norms(returned, 2), "--", RED, "your first axis"),
     ):
         ends = centre + np.outer([-reach, reach], direction)

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import (
     BLUE,
@@ -23,6 +22,7 @@ from knncourse.figures.style import (
     plane,
     scatter_classes,
 )
+from knncourse.geometry.distances import norms
 
 Distance = Callable[[ArrayLike, ArrayLike, float], float]
 
@@ -110,17 +110,21 @@ def neighbour_in_two_units(
 def wrong_distance(a: ArrayLike, b: ArrayLike, p: float, returned: float) -> Picture:
     """The ball around `a` that reaches `b`, and the one whose radius was returned."""
     a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
-    due = float(norms(a - b, p))
+    expected = float(norms(a - b, p))
     figure, axes = canvas(size=(5, 2.8))
-    axes.plot(*ball_outline(a, due, p), color=BLUE, label=f"at {due:.4g} from a:\npasses through b")
-    if 0 <= returned < 20 * due:
+    axes.plot(
+        *ball_outline(a, expected, p),
+        color=BLUE,
+        label=f"at {expected:.4g} from a:\npasses through b",
+    )
+    if 0 <= returned < 20 * expected:
         label = f"at {returned:.4g} from a:\nyour answer"
         axes.plot(*ball_outline(a, returned, p), "--", color=RED, label=label)
     axes.plot(*np.transpose([a, [b[0], a[1]], b]), ":", color=GREY)
     _name_points(axes, {"a": a, "b": b})
     plane(axes)
     figure.legend(loc="outside right center")
-    return Picture.of(figure, f"The point b is {due:.4g} from a, not {returned:.4g}.")
+    return Picture.of(figure, f"The point b is {expected:.4g} from a, not {returned:.4g}.")
 
 
 def _ball(axes: Axes, distance: Distance, p: float, centre: ArrayLike, radius: float) -> None:

@@ -8,7 +8,6 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import (
     BLUE,
@@ -24,6 +23,7 @@ from knncourse.figures.style import (
     mark_query,
     plane,
 )
+from knncourse.geometry.distances import norms
 
 _OPENED: dict[str, Any] = {"facecolor": ORANGE + "55", "edgecolor": INK, "linewidth": 1.3}
 _SKIPPED: dict[str, Any] = {"facecolor": PALE + "66", "edgecolor": GREY, "linewidth": 0.6}

@@ -6,9 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.checks.arithmetic import norms
-from knncourse.checks.kdsearch.outcome import Outcome, distances_in
-from knncourse.checks.trees import Tree, is_under, tree_of
 from knncourse.errors import CourseError
 from knncourse.figures.picture import Picture
 from knncourse.figures.replay import read_tree, record_search
@@ -28,7 +25,9 @@ from knncourse.figures.style import (
     mark_query,
 )
 from knncourse.figures.trees import END, MOST_DRAWN, TwoViews, label, require_plane, square_around
-from knncourse.judge import Case
+from knncourse.geometry.distances import norms
+from knncourse.geometry.searches import Outcome, Search, distances_in
+from knncourse.geometry.trees import Tree, is_under, tree_of
 
 _PINK = "#F6CDB3"
 
@@ -77,11 +76,13 @@ def wrong_search(outcome: Outcome) -> Picture:
     return _ending(tree_of(outcome.case), outcome)
 
 
-def wrong_descent(tree: Tree, target: ArrayLike, got: Sequence[int], due: Sequence[int]) -> Picture:
+def wrong_descent(
+    tree: Tree, target: ArrayLike, got: Sequence[int], expected: Sequence[int]
+) -> Picture:
     views = _with_target(tree, target, f"The way down to {label(target)}")
     places = {entry.row: place for place, entry in tree.items()}
     _show_visits(views, [places[row] for row in got if row in places], "in your list")
-    views.mark([places[row] for row in due], "on the way down", "o", GREEN)
+    views.mark([places[row] for row in expected], "on the way down", "o", GREEN)
     return views.picture("The nodes that were returned, and those that are on the way down.")
 
 
@@ -179,7 +180,7 @@ def _drawable(root: Any, target: ArrayLike) -> Tree:
     return tree
 
 
-def _as_case(tree: Tree, target: ArrayLike) -> Case:
+def _as_case(tree: Tree, target: ArrayLike) -> Search:
     points = np.array([entry.point for entry in sorted(tree.values(), key=lambda at: at.row)])
     rows = [tree[place].row if place in tree else -1 for place in range(1, max(tree) + 1)]
     return {"points": points, "rows": rows, "target": target}

@@ -9,7 +9,6 @@ from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from knncourse.checks.trees import Tree
 from knncourse.figures.picture import Picture
 from knncourse.figures.replay import read_tree, record_construction
 from knncourse.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, RED, SKY, canvas, plane
@@ -21,7 +20,8 @@ from knncourse.figures.trees import (
     require_plane,
     square_around,
 )
-from knncourse.worker.harnesses.trees import Entry, depth, name_of
+from knncourse.geometry.nodes import Entry, depth, name_of
+from knncourse.geometry.trees import Tree
 
 _NODE_FILLS = (SKY, ORANGE)
 

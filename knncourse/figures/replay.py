@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.checks.trees import Tree, lineage
 from knncourse.errors import CourseError
-from knncourse.worker.harnesses.trees import Entry, is_node, name_of, walk, watched
+from knncourse.geometry.nodes import Entry, is_node, name_of, walk, watched
+from knncourse.geometry.trees import Tree, lineage
 
 MOST_NODES = 200_000
 

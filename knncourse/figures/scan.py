@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 
-from knncourse.checks.arithmetic import norms
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import (
     BLUE,
@@ -20,6 +19,7 @@ from knncourse.figures.style import (
     mark_query,
     plane,
 )
+from knncourse.geometry.distances import norms
 
 ScanOne = Callable[..., tuple[Any, Any]]
 

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from knncourse.checks.trees import Box, Tree, cells, is_under
 from knncourse.errors import CourseError
 from knncourse.figures.picture import Picture
 from knncourse.figures.style import BLUE, GREY, INK, ORANGE, PALE, plane
-from knncourse.worker.harnesses.trees import Entry, depth
+from knncourse.geometry.nodes import Entry, depth
+from knncourse.geometry.trees import Box, Tree, cells, is_under
 
 MOST_DRAWN = 63
 AXIS_COLOURS = (BLUE, ORANGE)

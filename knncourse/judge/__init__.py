@@ -1,20 +1,24 @@
 """The judge: makes inputs, has a worker run the student's code on them, and decides.
 
-Nothing in this package imports student code.
+Nothing in this package imports student code, or knows a lesson: it is given a `Course`.
 """
 
-from knncourse.judge.diagnosis import Evidence, behaves_like
+from knncourse.judge.course import Course
+from knncourse.judge.evidence import Evidence, behaves_like
 from knncourse.judge.model import Budget, Case, Exercise, Lesson, Maker, Mistake, Part, Wrong
+from knncourse.worker.verdicts import Verdict
 
 __all__ = [
     "Budget",
     "Case",
+    "Course",
     "Evidence",
     "Exercise",
     "Lesson",
     "Maker",
     "Mistake",
     "Part",
+    "Verdict",
     "Wrong",
     "behaves_like",
 ]

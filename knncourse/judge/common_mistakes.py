@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.judge.diagnosis import Evidence, error_says
+from knncourse.judge.evidence import Evidence, error_says
 from knncourse.judge.model import Mistake
+from knncourse.worker.verdicts import Verdict
 
 _LIST_METHODS = ("count", "index", "append", "pop", "remove")
 
@@ -17,7 +18,11 @@ def _passes_once(convert: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
     def fits(evidence: Evidence) -> bool:
         converted = {name: convert(value) for name, value in evidence.case.items()}
         differs = any(converted[name] is not value for name, value in evidence.case.items())
-        return differs and evidence.kind in ("wrong", "error") and evidence.passes(converted)
+        return (
+            differs
+            and evidence.verdict in (Verdict.WRONG, Verdict.ERROR)
+            and evidence.passes(converted)
+        )
 
     return fits
 
@@ -58,13 +63,13 @@ COMMON_MISTAKES = (
         "nothing is returned",
         "The function gave back `None`. Printing a value does not return it: make sure that "
         "every path through the function ends in `return` with the answer.",
-        lambda evidence: evidence.kind == "wrong" and evidence.value is None,
+        lambda evidence: evidence.is_wrong and evidence.value is None,
     ),
     Mistake(
         "the caller's data is modified",
         "`np.asarray` makes no copy, so `x -= ...`, `x[i] = ...` and `x.sort()` change the "
         "caller's own array. Make a new one instead: `x = x - ...`, `np.sort(x)`, `x.copy()`.",
-        lambda evidence: evidence.kind == "changed",
+        lambda evidence: evidence.verdict is Verdict.CHANGED,
     ),
     Mistake(
         "endless recursion",

@@ -1,104 +1,79 @@
-"""The evidence on which a mistake is named: how the student's function behaves."""
+"""Turns a failure into a diagnosis: a small input, the cause, and the mistake's name."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property
-from itertools import islice
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
-
-from knncourse.judge.model import Case, Maker, Mistake
-from knncourse.judge.runner import Reply
-from knncourse.judge.trial import SLOW_PROBLEMS, Fault, Trial
-
-
-class Evidence:
-    """A failing case, and the means to run the student's function on others."""
-
-    def __init__(self, trial: Trial, fault: Fault, original: Case) -> None:
-        self.trial, self.fault, self.original = trial, fault, original
-        self.case, self.reply, self.value = fault.case, fault.reply, fault.reply.value
-        self.kind = fault.kind
-
-    def run(self, case: Case) -> Reply:
-        return self.trial.runner.run(case, self.fault.part.seconds, {})
-
-    def passes(self, case: Case) -> bool:
-        """Whether the failing part would accept what the function does with this case."""
-        return not self.trial.attempt(self.fault.part, case)
-
-    @cached_property
-    def samples(self) -> list[tuple[Case, Reply]]:
-        """The failing case and about ten like it, each with the answer that it got."""
-        cases = [self.original, *islice(self.trial.cases(self.fault.part), 4)]
-        cases += islice(self.trial.cases(self.trial.exercise.gate), 4, 14, 2)
-        tried = [(self.case, self.reply)]
-        for case in cases:
-            reply = self.run(case)
-            if reply.problem in SLOW_PROBLEMS:
-                break
-            if not reply.problem:
-                tried.append((case, reply))
-        return tried
-
-    def first_that_fits(self, mistakes: Iterable[Mistake]) -> Mistake | None:
-        for mistake in mistakes:
-            # A test for one mistake may assume the shape of answer that this mistake gives.
-            with suppress(Exception), np.errstate(all="ignore"):
-                if mistake.fits(self):
-                    return mistake
-        return None
+from knncourse.judge.common_mistakes import COMMON_MISTAKES, REMEMBERS
+from knncourse.judge.display import show_answer, show_call
+from knncourse.judge.evidence import Evidence
+from knncourse.judge.explanations import describe_ending
+from knncourse.judge.model import Lesson, Mistake
+from knncourse.judge.result import Diagnosis
+from knncourse.judge.shrinker import shrink
+from knncourse.judge.trial import Failure, Trial
+from knncourse.worker.verdicts import Verdict
 
 
-def behaves_like(
-    *imitations: Callable[..., Any], on: Maker | None = None
-) -> Callable[[Evidence], bool]:
-    """Fits a function that answers every sample as one of these wrong implementations does.
-
-    `on` makes cases to try in place of the samples, where those are too few to tell.
-    """
-
-    def tried(evidence: Evidence) -> Iterable[tuple[Case, Reply]]:
-        if on:
-            return ((case, evidence.run(case)) for case in on(np.random.default_rng(0)))
-        return evidence.samples
-
-    def fits(evidence: Evidence) -> bool:
-        return evidence.kind == "wrong" and any(
-            same(evidence.value, imitation(**evidence.case))
-            and all(same(reply.value, imitation(**case)) for case, reply in tried(evidence))
-            for imitation in imitations
-        )
-
-    return fits
-
-
-def is_right_once(repair: Callable[[Case, Any], Any]) -> Callable[[Evidence], bool]:
-    """Fits a function whose answer to every sample is right after `repair(case, answer)`."""
-
-    def fits(evidence: Evidence) -> bool:
-        for case, reply in evidence.samples:
-            # If this raises, there is no fit.
-            evidence.trial.exercise.verify(case, repair(case, reply.value))
-        return evidence.kind == "wrong"
-
-    return fits
+def diagnose(lesson: Lesson, trial: Trial, failure: Failure) -> Diagnosis:
+    exercise = trial.exercise
+    mistake = None
+    has_call = not failure.reply.on_import and not failure.stub
+    if has_call:
+        failure, mistake = _investigate(trial, failure)
+    reply = failure.reply
+    diagnosis = Diagnosis(
+        claim=failure.part.claim if has_call else "",
+        reason=failure.reason,
+        call=show_call(exercise, failure.case) if has_call else "",
+        printed=reply.printed,
+        case=failure.case,
+    )
+    if failure.verdict is Verdict.WRONG:
+        expected = "" if failure.expected is None else show_answer(exercise, failure.expected)
+        # Long answers are cut short, and may differ only past the cut. The reason says where.
+        if (got := show_answer(exercise, reply.value)) != expected or "..." not in got:
+            diagnosis = replace(diagnosis, got=got, expected=expected)
+        if exercise.draw:
+            diagnosis = replace(
+                diagnosis, picture=partial(exercise.draw, failure.case, reply.value)
+            )
+    elif not failure.reason:
+        reason, name, advice = describe_ending(lesson, exercise, failure)
+        frames = reply.frames + (reply.detail if failure.verdict is Verdict.ERROR else "")
+        frames = "" if failure.stub == exercise.name else frames.rstrip()
+        diagnosis = replace(diagnosis, reason=reason, mistake=name, advice=advice, frames=frames)
+    if mistake:
+        diagnosis = replace(diagnosis, mistake=mistake.name, advice=mistake.advice)
+    return diagnosis
 
 
-def error_says(*phrases: str) -> Callable[[Evidence], bool]:
-    """Fits a function that raised an exception with any of these in its message."""
-    return lambda evidence: any(phrase in evidence.reply.detail for phrase in phrases)
+def without_student_text(diagnosis: Diagnosis) -> Diagnosis:
+    """Keep only what the judge wrote: code that ran beside a loan could have copied it out."""
+    return Diagnosis(
+        claim=diagnosis.claim,
+        reason="It fails on this input, even with the course's versions of what it calls.",
+        mistake=diagnosis.mistake,
+        advice=diagnosis.advice,
+        call=diagnosis.call,
+        expected=diagnosis.expected,
+        case=diagnosis.case,
+    )
 
 
-def same(got: Any, imitated: Any) -> bool:
-    """Equal but for rounding. An imitation gives several results as a tuple."""
-    if isinstance(imitated, tuple):
-        return len(got) == len(imitated) and all(map(same, got, imitated))
-    got, imitated = np.asarray(got), np.asarray(imitated)
-    if got.shape != imitated.shape:
-        return False
-    if got.dtype.kind not in "biuf" or imitated.dtype.kind not in "biuf":
-        return bool(np.all(got == imitated))
-    scale = np.abs(imitated[np.isfinite(imitated)].astype(float)).max(initial=0)
-    return np.allclose(got, imitated, rtol=1e-6, atol=1e-7 * scale, equal_nan=True)
+def _investigate(trial: Trial, failure: Failure) -> tuple[Failure, Mistake | None]:
+    candidates = [failure]
+    if failure.verdict in (Verdict.WRONG, Verdict.ERROR, Verdict.CHANGED):
+        trial.runner.restart()
+        alone = trial.attempt(failure.part, failure.case)
+        if alone is None:
+            return failure, Evidence(trial, failure, failure.case).first_that_fits([REMEMBERS])
+        smallest = shrink(trial, alone)
+        # A function that keeps state may fail the smaller case only because of the search for it.
+        trial.runner.restart()
+        confirmed = trial.attempt(smallest.part, smallest.case)
+        candidates = [confirmed, alone] if confirmed and smallest is not alone else [alone]
+    for mistakes in (trial.exercise.mistakes, COMMON_MISTAKES):
+        for candidate in candidates:
+            if mistake := Evidence(trial, candidate, failure.case).first_that_fits(mistakes):
+                return candidate, mistake
+    return candidates[0], None

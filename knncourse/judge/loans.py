@@ -3,26 +3,33 @@
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
-from knncourse import reference
+from knncourse.judge.course import Course
 from knncourse.judge.model import Lesson
-from knncourse.worker.importing import Loan
+from knncourse.source import modules_in, statements_in, with_stubs
+from knncourse.worker.loader import Loan
 
 Mentions = dict[str, set[str]]
 """For each name defined at the top of a module, the names that its definition mentions."""
 
 
 def mentions_in(folder: Path) -> Mentions:
+    return _mentions(file.read_bytes() for file in modules_in(folder))
+
+
+def _mentions(sources: Iterable[bytes]) -> Mentions:
     found: Mentions = defaultdict(set)
-    for file in reference.modules_in(folder):
-        for name, mentioned in _definitions_in(file.read_bytes()):
+    for source in sources:
+        for name, mentioned in _definitions_in(source):
             found[name] |= mentioned
     return found
 
 
-def reachable(names: Iterable[str], students: Mentions, own: Collection[str] = ()) -> set[str]:
+def reachable(
+    course: Course, names: Iterable[str], students: Mentions, own: Collection[str] = ()
+) -> set[str]:
     """All that `names` may call, as the student wrote them or (but for `own`) as the course did."""
     seen: set[str] = set()
     waiting = set(names)
@@ -31,26 +38,26 @@ def reachable(names: Iterable[str], students: Mentions, own: Collection[str] = (
         seen.add(name)
         mentioned = students.get(name, set())
         if name not in own:
-            mentioned = mentioned | _course_mentions().get(name, set())
+            mentioned = mentioned | _course_mentions(course).get(name, set())
         waiting |= mentioned - seen
     return seen
 
 
-def loan(lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
+def loan(course: Course, lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
     """Every other exercise in the lent source is a stub, so it gives away nothing else."""
     stubs = tuple(exercise.name for exercise in lesson.exercises if exercise.name not in names)
-    return Loan(reference.stubbed(lesson.file, keep=names), tuple(names), whole, stubs)
+    return Loan(with_stubs(course.library[lesson.file], keep=names), tuple(names), whole, stubs)
 
 
-@cache
-def _course_mentions() -> Mentions:
-    return mentions_in(reference.SOLUTIONS / "knnlib")
+@lru_cache(maxsize=4)
+def _course_mentions(course: Course) -> Mentions:
+    return _mentions(source.encode() for source in course.library.values())
 
 
 @lru_cache(maxsize=64)
 def _definitions_in(source: bytes) -> list[tuple[str, set[str]]]:
     """Cached, because the given modules are the same in every submission."""
-    return list(_definitions(reference.statements_in(source)))
+    return list(_definitions(statements_in(source)))
 
 
 def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, set[str]]]:

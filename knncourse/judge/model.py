@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
     from knncourse.figures.picture import Picture
-    from knncourse.judge.diagnosis import Evidence
 
 Case = dict[str, Any]
 """The arguments of one call, by name and in order, as plain data."""
@@ -23,11 +22,11 @@ Step = Callable[[Case], Iterable[Case]]
 
 
 class Wrong(Exception):
-    """Raised by a check: what is wrong with an answer, and what was due if one value was."""
+    """Raised by a check: what is wrong with an answer, and what was expected if one value was."""
 
-    def __init__(self, reason: str, due: Any = None) -> None:
+    def __init__(self, reason: str, expected: Any = None) -> None:
         super().__init__(reason)
-        self.reason, self.due = reason, due
+        self.reason, self.expected = reason, expected
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,8 @@ class Mistake:
 
     name: str
     advice: str
-    fits: Callable[[Evidence], bool]
+    fits: Callable[[Any], bool]
+    """Given the `Evidence`, whether this is the mistake."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from knncourse.judge.model import Case, Exercise, Lesson
@@ -13,8 +14,14 @@ if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 
+class Status(StrEnum):
+    PASSED = "passed"
+    NOT_YET = "not yet"
+    NOT_STARTED = "not started"
+
+
 @dataclass(frozen=True, kw_only=True)
-class Failure:
+class Diagnosis:
     """The first part that failed. Any of the texts but `reason` may be empty."""
 
     claim: str
@@ -23,7 +30,7 @@ class Failure:
     advice: str = ""
     call: str = ""
     got: str = ""
-    due: str = ""
+    expected: str = ""
     frames: str = ""
     printed: str = ""
     case: Case
@@ -38,14 +45,20 @@ class Result:
     points: float
     earned: tuple[bool, ...]
     """For each part, whether it scored."""
-    failure: Failure | None
+    diagnosis: Diagnosis | None
     started: bool = True
     fix_first: tuple[str, ...] = ()
     """Earlier exercises or modules that failed, for which the course's versions stood in."""
 
     @property
     def passed(self) -> bool:
-        return self.failure is None
+        return self.diagnosis is None
+
+    @property
+    def status(self) -> Status:
+        if self.passed:
+            return Status.PASSED
+        return Status.NOT_YET if self.started else Status.NOT_STARTED
 
     def worth(self, points: float) -> Result:
         """The same result in a class that gives the exercise this many points."""

@@ -10,11 +10,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from knncourse.judge.launching import launch
 from knncourse.judge.model import Case, Exercise
+from knncourse.judge.processes import launch
 from knncourse.judge.watchdog import Watchdog
 from knncourse.worker import wire
-from knncourse.worker.importing import Loans
+from knncourse.worker.loader import Loans
+from knncourse.worker.verdicts import Verdict
 
 # Generous, because a confined worker cannot save bytecode, and may have to compile all of numba.
 IMPORT_SECONDS, LIBRARY_IMPORT_SECONDS = 10, 40
@@ -30,10 +31,10 @@ class Reply:
     """What one call did."""
 
     value: Any = None
-    problem: str = ""
-    """Why there is no value: `error`, `time`, `memory` and so on."""
+    verdict: Verdict | None = None
+    """Why there is no value."""
     error: str = ""
-    """The exception's class, if the problem is `error`."""
+    """The exception's class, if the verdict is `ERROR`."""
     detail: str = ""
     frames: str = ""
     printed: str = ""
@@ -85,7 +86,7 @@ class Runner:
         if not self._worker and not self._import_failure:
             self._worker = _Worker(self.target)
             reply = self._worker.load(self.target)
-            if reply.problem:
+            if reply.verdict:
                 self._import_failure = replace(reply, on_import=True)
         return self._import_failure
 
@@ -145,10 +146,10 @@ class _Worker:
             reply = _read_reply(fields, names)
         except (OSError, EOFError):
             self.kill()
-            return Reply(problem=self.watchdog.verdict or "crash", detail=str(self.exit_code))
+            return Reply(verdict=self.watchdog.verdict or Verdict.CRASH, detail=str(self.exit_code))
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
             self.kill()
-            return Reply(problem="unreadable")
+            return Reply(verdict=Verdict.UNREADABLE)
         self.has_ended |= "last" in fields
         return reply
 
@@ -171,10 +172,12 @@ class _Worker:
 def _read_reply(fields: Any, names: list[str]) -> Reply:
     texts: dict[str, Any] = {
         name: _CONTROL_CHARACTERS.sub("", fields.get(name, "")[:4000])
-        for name in ("problem", "error", "detail", "frames", "printed")
+        for name in ("error", "detail", "frames", "printed")
     }
+    verdict = Verdict(fields["verdict"]) if "verdict" in fields else None
     return Reply(
-        value=None if texts["problem"] else wire.unpack(fields["value"]),
+        verdict=verdict,
+        value=None if verdict else wire.unpack(fields["value"]),
         changed=tuple(names[place] for place in fields.get("changed", ())),
         counts={str(meter): int(count) for meter, count in fields.get("counts", {}).items()},
         **texts,

@@ -10,28 +10,22 @@ import numpy as np
 
 from knncourse.judge.model import Case, Exercise, Part, Wrong
 from knncourse.judge.runner import Reply, Runner
+from knncourse.worker.verdicts import Verdict
 
-# Problems that took seconds to show. Provoking one twice is not worth a student's wait.
-SLOW_PROBLEMS = ("time", "waiting", "memory", "flood")
 # However slow each call, one part stops after this many times its allowance for a call.
 PART_PATIENCE = 60
 
 
 @dataclass(frozen=True)
-class Fault:
+class Failure:
     """One case that failed."""
 
     part: Part
     case: Case
     reply: Reply
-    kind: str
-    """`wrong`, `changed`, `over budget`, or the reply's problem."""
+    verdict: Verdict
     reason: str = ""
-    due: Any = None
-
-    @property
-    def is_slow(self) -> bool:
-        return self.kind in SLOW_PROBLEMS
+    expected: Any = None
 
     @property
     def stub(self) -> str | None:
@@ -44,7 +38,7 @@ class Marks:
     exercise: Exercise
     earned: tuple[bool, ...]
     """For each part, whether it scored."""
-    fault: Fault | None
+    failure: Failure | None
     """The failure of the first part that failed."""
 
     @property
@@ -54,7 +48,7 @@ class Marks:
 
     @property
     def started(self) -> bool:
-        return not (self.fault and self.fault.stub == self.exercise.name and self.score == 0)
+        return not (self.failure and self.failure.stub == self.exercise.name and self.score == 0)
 
 
 def unfinished(message: str) -> str | None:
@@ -76,45 +70,45 @@ class Trial:
 
     def mark(self) -> Marks:
         parts, gate = self.exercise.parts, self.exercise.gate
-        if at_gate := self.first_fault(gate):
+        if at_gate := self.first_failure(gate):
             # Nothing scores. An earlier part, the worked example, is a kinder failure to show.
-            earlier = () if at_gate.is_slow else parts[: parts.index(gate)]
-            fault = next(filter(None, map(self.first_fault, earlier)), at_gate)
-            return Marks(self.exercise, (False,) * len(parts), fault)
-        faults = [None if part is gate else self.first_fault(part) for part in parts]
-        earned = tuple(fault is None for fault in faults)
-        return Marks(self.exercise, earned, next(filter(None, faults), None))
+            earlier = () if at_gate.verdict.is_slow else parts[: parts.index(gate)]
+            failure = next(filter(None, map(self.first_failure, earlier)), at_gate)
+            return Marks(self.exercise, (False,) * len(parts), failure)
+        failures = [None if part is gate else self.first_failure(part) for part in parts]
+        earned = tuple(failure is None for failure in failures)
+        return Marks(self.exercise, earned, next(filter(None, failures), None))
 
-    def first_fault(self, part: Part) -> Fault | None:
+    def first_failure(self, part: Part) -> Failure | None:
         deadline = time.monotonic() + PART_PATIENCE * part.seconds
         for case in self.cases(part):
-            if fault := self.attempt(part, case):
-                return fault
+            if failure := self.attempt(part, case):
+                return failure
             if time.monotonic() > deadline:
-                return Fault(part, case, Reply(problem="time"), "time")
+                return Failure(part, case, Reply(verdict=Verdict.TIME), Verdict.TIME)
         return None
 
-    def attempt(self, part: Part, case: Case) -> Fault | None:
+    def attempt(self, part: Part, case: Case) -> Failure | None:
         limits = {budget.meter: int(budget.limit(case)) for budget in part.budgets}
         reply = self.runner.run(case, part.seconds, limits)
-        was_cut_short = reply.problem == "over budget" and bool(limits)
-        if reply.problem and not was_cut_short:
-            return Fault(part, case, reply, reply.problem)
+        was_cut_short = reply.verdict is Verdict.OVER_BUDGET and bool(limits)
+        if reply.verdict and not was_cut_short:
+            return Failure(part, case, reply, reply.verdict)
         if not was_cut_short:
             try:
                 with np.errstate(all="ignore"):
                     self.exercise.verify(case, reply.value)
             except Wrong as wrong:
-                return Fault(part, case, reply, "wrong", wrong.reason, wrong.due)
+                return Failure(part, case, reply, Verdict.WRONG, wrong.reason, wrong.expected)
         if part.unchanged and reply.changed:
             reason = f"The answer is right, but the call changed `{reply.changed[0]}`."
-            return Fault(part, case, reply, "changed", reason)
+            return Failure(part, case, reply, Verdict.CHANGED, reason)
         for budget in part.budgets:
             count, limit = reply.counts.get(budget.meter), limits[budget.meter]
             if count is not None and count > limit:
                 took = "It took over" if was_cut_short else "The answer is right, but it took"
                 reason = f"{took} {count:,} {budget.unit}, and the limit is {limit:,}."
-                return Fault(part, case, reply, "over budget", reason)
+                return Failure(part, case, reply, Verdict.OVER_BUDGET, reason)
         if was_cut_short or not limits.keys() <= reply.counts.keys():
-            return Fault(part, case, reply, "meter")
+            return Failure(part, case, reply, Verdict.METER)
         return None

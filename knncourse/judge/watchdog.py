@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from knncourse.worker.limits import MEMORY_BYTES
+from knncourse.worker.verdicts import Verdict
 
 TICK = 0.05
 # A call may wait this many times its processor time: the machine may be very busy.
@@ -19,7 +20,7 @@ MAX_PROCESSES = 400
 
 class Watchdog:
     def __init__(self, pid: int, kill: Callable[[], object]) -> None:
-        self.verdict: str | None = None
+        self.verdict: Verdict | None = None
         self._pid, self._kill = pid, kill
         self._call: tuple[float, float] | None = None
         self._watched: tuple[float, float] | None = None
@@ -46,11 +47,11 @@ class Watchdog:
                 self._kill()
                 return
 
-    def _inspect(self) -> str | None:
+    def _inspect(self) -> Verdict | None:
         worker = psutil.Process(self._pid)
         status = worker.status()
         if status == psutil.STATUS_ZOMBIE:  # A child of the worker may be holding the line open.
-            return "crash"
+            return Verdict.CRASH
         used = memory = processes = 0.0
         for member in _family(worker):
             with suppress(psutil.Error):
@@ -58,7 +59,7 @@ class Watchdog:
                 memory += member.memory_info().rss
                 processes += 1
         if memory > MEMORY_BYTES or processes > MAX_PROCESSES:
-            return "memory"
+            return Verdict.MEMORY
         if (call := self._call) is None:
             return None
         if call is not self._watched:
@@ -67,9 +68,9 @@ class Watchdog:
             self._asleep += TICK
         began, seconds = call
         if used - self._used_before > seconds + 0.25:
-            return "time"
+            return Verdict.TIME
         if self._asleep > 3 + seconds or time.monotonic() - began > 30 + PATIENCE * seconds:
-            return "waiting"
+            return Verdict.WAITING
         return None
 
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from knncourse.judge.judging import Judge
 from knncourse.judge.model import Lesson
-from knncourse.workspace import Workspace
+from knncourse.student.workspace import Workspace
 
 # For this server alone: hides the instructor's tabs, and makes the keys that run a cell save an
 # edited module first. A frequent autosave will not do. JupyterLab lets two saves of a file overlap,
@@ -18,7 +17,7 @@ _CONFIG = Path(__file__).parent / "config"
 
 def next_lesson(workspace: Workspace) -> Lesson:
     """The first lesson with an exercise that does not pass, or else the last."""
-    judge = Judge(workspace.knnlib)
+    judge = workspace.judge()
     *earlier, last = workspace.lessons
     unfinished = (
         lesson

@@ -1,9 +1,9 @@
 """What a lesson's notebook imports."""
 
 from knncourse.figures.picture import Table
+from knncourse.geometry.nodes import tree_from
 from knncourse.notebook.commands import begin, check, failing_input, hint, solution
 from knncourse.notebook.sliders import explore, slider
-from knncourse.worker.harnesses.trees import tree_from
 
 __all__ = [
     "Table",

@@ -11,18 +11,18 @@ from pathlib import Path
 from IPython.core.getipython import get_ipython
 from IPython.display import Markdown
 
-from knncourse import advice, curriculum
-from knncourse.carrying import carry_over
 from knncourse.errors import CourseError
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
-from knncourse.judge.judging import PUBLIC_SEED, SEED_VARIABLE
-from knncourse.judge.launching import warm_up
+from knncourse.judge.judge import PUBLIC_SEED, SEED_VARIABLE
 from knncourse.judge.model import Case
+from knncourse.judge.processes import warm_up
 from knncourse.judge.result import Result
 from knncourse.notebook import session
 from knncourse.notebook.notices import Notice
-from knncourse.workspace import Workspace
+from knncourse.student import hints
+from knncourse.student.carry_over import carry_over
+from knncourse.student.workspace import Workspace
 
 _last_checked: dict[str, dict[Path, bytes]] = {}
 
@@ -43,9 +43,9 @@ class Score:
 
 def begin(lesson: str) -> None:
     """Connect the notebook to its `knnlib`, so that every cell runs what was last saved."""
-    chosen = curriculum.find_lesson(lesson)
-    warm_up(chosen.exercises[0].libraries)
     workspace = _workspace()
+    chosen = workspace.course.lesson(lesson)
+    warm_up(chosen.exercises[0].libraries)
     if not _is_grading() and (carried := carry_over(workspace)):
         files = ", ".join(f"`{file}`" for file in carried)
         Notice(f"Brought in your work from earlier assignments: {files}.").display()
@@ -65,20 +65,20 @@ def check(name: str) -> Score:
 
 def failing_input(name: str) -> Case:
     """The arguments, by name, on which an exercise fails its check."""
-    failure = _check(name).failure
-    if not failure:
+    diagnosis = _check(name).diagnosis
+    if not diagnosis:
         raise CourseError(f"{name} passes its check, so there is no failing input.")
-    return failure.case
+    return diagnosis.case
 
 
 def hint(name: str) -> Markdown:
     """The next of an exercise's three hints."""
-    return Markdown(advice.hint(_workspace(), name))
+    return Markdown(hints.hint(_workspace(), name))
 
 
 def solution(name: str) -> Markdown:
     """An exercise's explained solution, or a written question's model answer."""
-    return Markdown(advice.solution(_workspace(), name))
+    return Markdown(hints.solution(_workspace(), name))
 
 
 def _is_grading() -> bool:
@@ -93,7 +93,8 @@ def _workspace() -> Workspace:
 
 def _check(name: str) -> Result:
     seed = os.environ.get(SEED_VARIABLE, PUBLIC_SEED) if _is_grading() else PUBLIC_SEED
-    (result,) = _workspace().check([curriculum.find_exercise(name)], seed)
+    workspace = _workspace()
+    (result,) = workspace.check([workspace.course.exercise(name)], seed)
     return result
 
 

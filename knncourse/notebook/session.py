@@ -8,13 +8,13 @@ from typing import Any
 
 from knncourse import reference
 from knncourse.errors import CourseError
-from knncourse.judge.judging import Judge, lent_names
+from knncourse.judge.judge import lent_names
 from knncourse.judge.model import Lesson
 from knncourse.judge.trial import unfinished
 from knncourse.notebook.notices import Notice
-from knncourse.notebook.reloading import Reloader
-from knncourse.worker.importing import Loans
-from knncourse.workspace import Workspace
+from knncourse.notebook.reloader import Reloader
+from knncourse.student.workspace import Workspace
+from knncourse.worker.loader import Loans
 
 
 class Session:
@@ -90,9 +90,11 @@ class Session:
         imports = re.findall(r"^from knnlib\S* import (\([^)]*|.*)", source, re.M)
         used = set(re.findall(r"\w+", " ".join(imports)))
         used |= {exercise.name for exercise in self.lesson.exercises}
-        before, self._loans = self._loans, Judge(self.workspace.knnlib).loans_for(self.lesson, used)
+        before, self._loans = self._loans, self.workspace.judge().loans_for(self.lesson, used)
         if self._loans and self._loans != before:
-            names = ", ".join(f"`{name}`" for name in lent_names(self._loans))
+            names = ", ".join(
+                f"`{name}`" for name in lent_names(self.workspace.course, self._loans)
+            )
             Notice(
                 f"These are from earlier lessons and do not pass yet: {names}. "
                 "This notebook uses the course's versions until yours do."

@@ -8,7 +8,7 @@ import struct
 import sys
 from contextlib import suppress
 
-from knncourse.worker.serving import serve
+from knncourse.worker.server import serve
 
 NUMBER = struct.Struct("<i")
 

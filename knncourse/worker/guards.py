@@ -8,13 +8,14 @@ import sys
 from collections.abc import Callable, Collection
 from typing import Any, NoReturn
 
-from knncourse.worker.importing import is_knnlib
+from knncourse.worker.loader import is_knnlib
+from knncourse.worker.verdicts import Verdict
 
 SHOWN_CHARACTERS = 1_500
 MAX_PRINTED_CHARACTERS = 10_000_000
 
-Stop = Callable[[str, str], NoReturn]
-"""Ends the call with a kind of problem and a detail. No `except` can catch it."""
+Stop = Callable[[Verdict, str], NoReturn]
+"""Ends the call with a verdict and a detail. No `except` can catch it."""
 
 
 class Printed(io.TextIOBase):
@@ -32,7 +33,7 @@ class Printed(io.TextIOBase):
             self.start += text[: SHOWN_CHARACTERS - self.count]
         self.count += len(text)
         if self.count > MAX_PRINTED_CHARACTERS:
-            self.stop("flood", "")
+            self.stop(Verdict.FLOOD, "")
         return len(text)
 
     def shown(self) -> str:
@@ -41,9 +42,9 @@ class Printed(io.TextIOBase):
 
 
 def install(stop: Stop, libraries: Collection[str]) -> None:
-    builtins.input = lambda *_: stop("input", "input()")
-    sys.breakpointhook = lambda *_, **__: stop("input", "breakpoint()")
-    os._exit = lambda *_: stop("exit", "os._exit()")
+    builtins.input = lambda *_: stop(Verdict.INPUT, "input()")
+    sys.breakpointhook = lambda *_, **__: stop(Verdict.INPUT, "breakpoint()")
+    os._exit = lambda *_: stop(Verdict.EXIT, "os._exit()")
     allowed = {"", "knnlib", "numpy", *sys.stdlib_module_names, *libraries}
 
     def guarded(real_import: Callable[..., Any]) -> Callable[..., Any]:
@@ -79,4 +80,4 @@ class _Outsider:
         return self
 
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        self._stop("outsourced", self._library)
+        self._stop(Verdict.OUTSOURCED, self._library)

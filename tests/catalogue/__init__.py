@@ -7,7 +7,9 @@ import shutil
 from dataclasses import dataclass
 from textwrap import dedent, indent
 
-from knncourse import curriculum, reference
+from knncourse import reference
+from knncourse.course import built_in
+from knncourse.source import function_source, with_function
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,14 @@ class Answer:
         return f"{self.exercise}: {self.label}"
 
     def write_into(self, workspace):
-        file = curriculum.lesson_of(curriculum.find_exercise(self.exercise)).file
-        stub = reference.function_source(reference.stubbed(file), self.exercise)
+        file = built_in().lesson_of(built_in().exercise(self.exercise)).file
+        stub = function_source(reference.stubbed(file), self.exercise)
         body = indent(dedent(self.body).strip("\n"), "    ")
         function = re.sub(r" *raise NotImplementedError.*", lambda _: body, stub)
         path = workspace / file
         source = path.read_text(encoding="utf-8")
         replacement = f"{dedent(self.above)}\n{function}"
-        path.write_text(reference.with_function(source, self.exercise, replacement), "utf-8")
+        path.write_text(with_function(source, self.exercise, replacement), "utf-8")
 
 
 def wrong(exercise, mistake, body, above=""):

@@ -6,15 +6,17 @@ import sys
 
 import pytest
 
-from knncourse import cells, curriculum
-from knncourse.classroom import commands
+from knncourse import cells
+from knncourse.classroom.export import export
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.grade_sheet import read_sheets
 from knncourse.classroom.gradebook import open_gradebook
-from knncourse.classroom.releasing import make_course
-from knncourse.classroom.standing import read_sheets
+from knncourse.classroom.grading import command
+from knncourse.classroom.release.assignments import make_course
+from knncourse.course import built_in
 from tests.catalogue import write_solved
 
-LESSON = curriculum.find_lesson("1")
+LESSON = built_in().lesson("1")
 NOTEBOOK = "01_distances.ipynb"
 FULL = {exercise.name: exercise.points for exercise in LESSON.exercises}
 CONFINED = sys.platform == "linux"
@@ -26,7 +28,7 @@ needs_linux = pytest.mark.skipif(not CONFINED, reason="confinement and the excha
 def new_course(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", os.defpath)  # As if the environment had not been activated.
-        return make_course(tmp_path_factory.mktemp("template") / "knn101", curriculum.lessons()[:2])
+        return make_course(tmp_path_factory.mktemp("template") / "knn101", built_in().lessons[:2])
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def hand_in(course, student, *answers, notebook=None):
 
 def grade(course, jobs=1):
     """By default in this process, which has imported everything already."""
-    commands.grade(course, [LESSON], CONFINED, jobs=jobs)
+    command.grade(course, [LESSON], CONFINED, jobs=jobs)
     return standings(course)
 
 
@@ -72,6 +74,6 @@ def mark_by_hand(course, student, name, score):
 
 def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None, heading="Grade"):
     file = course.root / "grades.csv"
-    commands.export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
+    export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
     with file.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))

@@ -5,7 +5,7 @@ import zipfile
 from zoneinfo import ZoneInfo
 
 from knncourse import reference
-from knncourse.classroom.collecting.run import collect
+from knncourse.classroom.collect.run import collect
 from knncourse.classroom.roster import read_roster
 from tests.classroom.conftest import LESSON
 

@@ -7,17 +7,18 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from knncourse import curriculum, reference
-from knncourse.carrying import carry_over
-from knncourse.classroom import files
-from knncourse.classroom.collecting.run import collect
-from knncourse.classroom.files import Refused
-from knncourse.classroom.picking import pick_work
+from knncourse import reference
+from knncourse.classroom import archives
+from knncourse.classroom.archives import Refused
+from knncourse.classroom.collect.run import collect
+from knncourse.classroom.contents import pick_work
+from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.roster import read_roster
-from knncourse.classroom.standing import Status
+from knncourse.course import built_in
 from knncourse.errors import CourseError
-from knncourse.submitting import write_submission
-from knncourse.workspace import Workspace
+from knncourse.student.carry_over import carry_over
+from knncourse.student.submission import write_submission
+from knncourse.student.workspace import Workspace
 from tests.catalogue import write_solved, write_stubs
 from tests.classroom.conftest import (
     FULL,
@@ -85,7 +86,7 @@ def test_what_students_really_hand_in(course):
 
 
 def test_an_archive_past_the_limit_is_refused(course, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(archives, "MAX_BYTES", 10**6)
     deep = zipped({"distances.py": MODULE})
     for _ in range(5):
         deep = zipped({"again.zip": deep})
@@ -183,7 +184,7 @@ def test_slips_make_no_students(course):
     with pytest.raises(CourseError, match="one entry for each student"):
         collect(course, LESSON, course.root, None, None)
     with pytest.raises(CourseError, match="not released"):
-        collect(course, curriculum.find_lesson("3"), course.root, None, None)
+        collect(course, built_in().lesson("3"), course.root, None, None)
     assert not (course.root / "submitted").exists()
 
 
@@ -256,7 +257,7 @@ def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
     assert (second.root / LESSON.file).read_text() == version("edited here")
 
 
-@pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.name)
 @pytest.mark.parametrize("write", [write_stubs, write_solved])
 def test_a_zip_is_taken_for_its_own_lesson_and_no_other(tmp_path, write, lesson):
     workspace = Workspace(write(tmp_path).parent)
@@ -266,7 +267,7 @@ def test_a_zip_is_taken_for_its_own_lesson_and_no_other(tmp_path, write, lesson)
             return {PurePosixPath(name, file): archive.read(file) for file in archive.namelist()}
 
     own = handed_in(lesson, "z.zip")
-    others = [other for other in curriculum.lessons() if other is not lesson]
+    others = [other for other in built_in().lessons if other is not lesson]
     for upload in (own, own | handed_in(others[0], "a.zip")):
         work = pick_work(upload, lesson)
         assert work.modules[lesson.file] == (tmp_path / lesson.file).read_bytes()

@@ -7,14 +7,14 @@ import uuid
 import psutil
 import pytest
 
-from knncourse import curriculum, reference
-from knncourse.classroom import commands
-from knncourse.classroom.grading import assessing, sandbox
+from knncourse import reference
+from knncourse.classroom.grade_sheet import Status
+from knncourse.classroom.grading import assessor, command, sandbox
 from knncourse.classroom.grading.submission import Submission
-from knncourse.classroom.standing import Status
+from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.feedback.text import message
-from knncourse.judge.judging import Judge
+from knncourse.judge.judge import Judge
 from tests.catalogue import right, write_stubs, wrong
 from tests.classroom.conftest import (
     FULL,
@@ -164,8 +164,8 @@ def test_faulty_notebooks(course):
 
 def test_a_failure_of_the_grader_is_no_zero(course, monkeypatch):
     hand_in(course, "unlucky")
-    monkeypatch.setattr(assessing, "_judge", lambda *_: 1 / 0)
-    assessment, _ = assessing.assess(Submission(course, LESSON.name, "unlucky"), confined=False)
+    monkeypatch.setattr(assessor, "_judge", lambda *_: 1 / 0)
+    assessment, _ = assessor.assess(Submission(course, LESSON.name, "unlucky"), confined=False)
     assert "the grader failed" in assessment.error
     assert set(assessment.scores.values()) == {None}
 
@@ -174,13 +174,13 @@ def test_grading_stops_where_it_cannot_confine(course, monkeypatch):
     hand_in(course, "someone")
     monkeypatch.setattr(sandbox.sys, "platform", "darwin")
     with pytest.raises(CourseError, match=r"needs Linux(.|\n)*--no-sandbox"):
-        commands.grade(course, [LESSON], confined=True)
+        command.grade(course, [LESSON], confined=True)
     assert not (course.root / "autograded").exists()
 
 
 @needs_linux
-@pytest.mark.parametrize("lesson", curriculum.lessons(), ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.name)
 def test_confinement_lets_every_lesson_run(lesson):
-    judge = Judge(reference.SOLUTIONS / "knnlib", seed="a class", confined=True)
+    judge = Judge(built_in(), reference.SOLUTIONS / "knnlib", seed="a class", confined=True)
     result = judge.check(lesson.exercises[-1])
     assert result.passed, message(result)

@@ -8,11 +8,11 @@ import pytest
 
 from knncourse import reference
 from knncourse.build.notebooks import model_answers
-from knncourse.classroom import commands
+from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.gradebook import open_gradebook
-from knncourse.classroom.releasing import make_course
-from knncourse.classroom.standing import Status
-from knncourse.classroom.weighing import reweigh
+from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.release.points import reweigh
+from knncourse.classroom.report.page import write_report
 from knncourse.errors import CourseError
 from knncourse.judge.trial import Trial
 from tests.catalogue import right, write_stubs, wrong
@@ -120,7 +120,7 @@ def test_only_a_grade_looks_like_one(course):
         ("3", ""),
     ]
 
-    commands.report(course, [LESSON], course.root / "report.html")
+    write_report(course, [LESSON], course.root / "report.html")
     report = (course.root / "report.html").read_text("utf-8")
     assert "does not contain knnlib/distances.py" in report
     notebook = (course.autograded("2", LESSON) / "01_distances.ipynb").read_text()

@@ -7,7 +7,7 @@ import os
 from playwright.sync_api import expect
 
 from knncourse.classroom.gradebook import open_gradebook
-from knncourse.classroom.weighing import reweigh
+from knncourse.classroom.release.points import reweigh
 from tests.browsing import jupyter_page, needs_chromium
 from tests.catalogue import write_solved, write_stubs, wrong
 from tests.classroom import STOCK_EXECUTE

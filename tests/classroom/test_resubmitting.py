@@ -5,9 +5,9 @@ import json
 import pytest
 
 from knncourse import reference
-from knncourse.classroom.extending import extend
+from knncourse.classroom.extensions import extend
+from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.gradebook import open_gradebook
-from knncourse.classroom.standing import Status
 from knncourse.errors import CourseError
 from tests.classroom.conftest import (
     LESSON,

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_diabetes, load_wine
 
-from knncourse.checks.arithmetic import distance_table
 from knncourse.figures.kdsearch import mean_visits
+from knncourse.geometry.distances import distance_table
 from knnlib import kdsearch
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.kdsearch import KDTree, descend, k_nearest, nearest, within_radius

@@ -1,17 +1,1 @@
-"""Lesson 1."""
-
-from knncourse.checks.distances import euclidean, manhattan, minkowski, pairwise, standardize
-from knncourse.judge import Lesson
-
-LESSON = Lesson(
-    name="01_distances",
-    title="Distances",
-    module="knnlib.distances",
-    exercises=(
-        euclidean.EXERCISE,
-        manhattan.EXERCISE,
-        minkowski.EXERCISE,
-        pairwise.EXERCISE,
-        standardize.EXERCISE,
-    ),
-)
+"""The checks of lesson 1: Distances."""

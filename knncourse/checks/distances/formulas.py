@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.checks.arithmetic import norms
+from knncourse.geometry.distances import norms
 from knncourse.judge import Mistake, behaves_like
 
 Formula = Callable[[np.ndarray, float], Any]

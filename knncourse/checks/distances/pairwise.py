@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.arithmetic import differences, distance_table, distance_tolerance
 from knncourse.checks.distances.formulas import formula_mistakes
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.geometry.distances import differences, distance_table, distance_tolerance
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
+from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
 SHAPES = ((2, 3, 2), (3, 3, 3), (1, 4, 2), (5, 1, 3), (4, 6, 1), (9, 14, 8))
@@ -62,9 +62,9 @@ def largest_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
 
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:
-    got, due = np.asarray(evidence.value, dtype=float), distance_table(**evidence.case)
+    got, expected = np.asarray(evidence.value, dtype=float), distance_table(**evidence.case)
     tolerance = distance_tolerance(evidence.case["queries"], evidence.case["points"])
-    return bool(np.isnan(got).any()) and np.allclose(np.nan_to_num(got), due, atol=tolerance)
+    return bool(np.isnan(got).any()) and np.allclose(np.nan_to_num(got), expected, atol=tolerance)
 
 
 def is_nan_at_exactly_zero(evidence: Evidence) -> bool:
@@ -140,7 +140,7 @@ EXERCISE = Exercise(
             "a Python loop over the pairs",
             "Some Python runs once for every pair, in a loop, a comprehension or `np.vectorize`. "
             "Subtract whole arrays, and let broadcasting make the pairs.",
-            lambda evidence: evidence.kind == "over budget",
+            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
         ),
     ),
     simplify=(

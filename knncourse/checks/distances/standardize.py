@@ -9,7 +9,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_tuple, require_close
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.judge.shrinker import fewer, rounder
 
 Scaled = tuple[np.ndarray, np.ndarray]
 DDOFS = (0, 1)
@@ -33,11 +33,11 @@ def verify(case: Case, value: Any) -> None:
     train, other = floats(case)
 
     def require(ddof: int) -> None:
-        due = scale_by(train, train, ddof), scale_by(train, other, ddof)
-        got = as_tuple(value, "train", "other", due=due)
-        for name, table, expected in zip(("train", "other"), got, due, strict=True):
-            tolerance = 1e-5 * (1 + np.abs(expected))
-            require_close(table, expected, tolerance, f"The scaled `{name}`", due)
+        expected = scale_by(train, train, ddof), scale_by(train, other, ddof)
+        got = as_tuple(value, "train", "other", expected=expected)
+        for name, table, scaled in zip(("train", "other"), got, expected, strict=True):
+            tolerance = 1e-5 * (1 + np.abs(scaled))
+            require_close(table, scaled, tolerance, f"The scaled `{name}`", expected)
 
     with suppress(Wrong):
         return require(ddof=1)

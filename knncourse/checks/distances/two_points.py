@@ -8,11 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.arithmetic import distance_tolerance, norms
 from knncourse.checks.distances.formulas import formula_mistakes
 from knncourse.checks.inputs import SCALES, cloud, other_types
+from knncourse.geometry.distances import distance_tolerance, norms
 from knncourse.judge import Case, Evidence, Mistake, behaves_like
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.judge.shrinker import fewer, rounder
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -40,8 +40,8 @@ def _difference(case: Case) -> np.ndarray:
 
 def verifier(default_p: float) -> Callable[[Case, Any], None]:
     def verify(case: Case, value: Any) -> None:
-        due = float(norms(_difference(case), case.get("p", default_p)))
-        require_close(value, due, distance_tolerance(case["a"], case["b"]), "The distance")
+        expected = float(norms(_difference(case), case.get("p", default_p)))
+        require_close(value, expected, distance_tolerance(case["a"], case["b"]), "The distance")
 
     return verify
 

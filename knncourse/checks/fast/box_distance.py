@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
+from knncourse.checks.fast.harness import box
 from knncourse.checks.fast.kernels import (
     KERNEL_MISTAKES,
     LIBRARIES,
@@ -17,8 +18,7 @@ from knncourse.checks.fast.kernels import (
 )
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer, rounder
-from knncourse.worker.harnesses.kernels import box
+from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"low": np.zeros(2), "high": np.full(2, 2.0), "query": np.array([5.0, -4.0]), "p": 2.0}
 
@@ -32,8 +32,8 @@ def answer(reduce: Reduce = reduced, gaps: Callable[..., Any] = to_box) -> Calla
 
 
 def verify(case: Case, value: Any) -> None:
-    due = answer()(**case)
-    require_close(value, due, 1e-9 * due, "The reduced distance")
+    expected = answer()(**case)
+    require_close(value, expected, 1e-9 * expected, "The reduced distance")
 
 
 def past_a_corner(rng: Generator) -> Iterator[Case]:

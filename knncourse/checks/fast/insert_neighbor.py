@@ -6,11 +6,11 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_array, as_floats, as_tuple, require_close
+from knncourse.checks.fast.harness import insertion
 from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, examples, grid
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.shrinking import fewer
-from knncourse.worker.harnesses.kernels import insertion
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong, behaves_like
+from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {
     "distances": np.array([1.0, 4.0, 9.0]),
@@ -28,17 +28,21 @@ def inserted(
 
 
 def verify(case: Case, value: Any) -> None:
-    due = inserted(**case)
-    distances, indices = as_tuple(value, "distances", "indices", due=due)
-    distances = as_floats(distances, due[0].shape, "`distances`", due)
-    require_close(np.nan_to_num(distances), np.nan_to_num(due[0]), 0, "`distances`", due)
+    expected = inserted(**case)
+    distances, indices = as_tuple(value, "distances", "indices", expected=expected)
+    distances = as_floats(distances, expected[0].shape, "`distances`", expected)
+    require_close(np.nan_to_num(distances), np.nan_to_num(expected[0]), 0, "`distances`", expected)
     known = [*zip(case["distances"], case["indices"], strict=True)]
     known.append((case["distance"], case["index"]))
-    for pair in zip(due[0], as_array(indices, due[1].shape, "`indices`", due), strict=True):
+    for pair in zip(
+        expected[0], as_array(indices, expected[1].shape, "`indices`", expected), strict=True
+    ):
         if pair in known:
             known.remove(pair)
         elif pair[0] < np.inf:
-            raise Wrong(f"Index {pair[1]} is repeated, or beside another point's distance.", due)
+            raise Wrong(
+                f"Index {pair[1]} is repeated, or beside another point's distance.", expected
+            )
 
 
 def newcomer(rng: Generator, distances: np.ndarray, distance: float) -> Case:
@@ -101,7 +105,9 @@ def fails_only_at(place: int) -> Callable[[Evidence], bool]:
 
     def fits(evidence: Evidence) -> bool:
         passed = [evidence.passes(EXAMPLE | {"distance": d}) for d in (0.5, 2.0, 5.0, 12.0)]
-        return evidence.kind != "over budget" and passed == [at != place for at in range(4)]
+        return evidence.verdict is not Verdict.OVER_BUDGET and passed == [
+            at != place for at in range(4)
+        ]
 
     return fits
 

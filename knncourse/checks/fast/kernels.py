@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Budget, Case, Maker, Mistake, Part, behaves_like
+from knncourse.judge import Budget, Case, Maker, Mistake, Part, Verdict, behaves_like
 
 LIBRARIES = ("numba", "threadpoolctl")
 Reduce = Callable[[np.ndarray, float], Any]
@@ -97,6 +97,6 @@ KERNEL_MISTAKES = (
         "arrays are made on every call",
         "`a - b` on whole arrays, `np.zeros`, `.copy()` and lists each ask for memory, which costs "
         "more than a kernel's whole job. Loop over single numbers instead. A slice costs nothing.",
-        lambda evidence: evidence.kind == "over budget",
+        lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
     ),
 )

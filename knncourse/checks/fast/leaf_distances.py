@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
+from knncourse.checks.fast.harness import UNWRITTEN, leaf
 from knncourse.checks.fast.kernels import (
     KERNEL_MISTAKES,
     LIBRARIES,
@@ -17,8 +18,7 @@ from knncourse.checks.fast.kernels import (
 )
 from knncourse.checks.inputs import SCALES, cloud, examples
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import rounder, smaller
-from knncourse.worker.harnesses.kernels import UNWRITTEN, leaf
+from knncourse.judge.shrinker import rounder, smaller
 
 COLUMNS = np.array([[9.0, 3.0, 1.0], [9.0, 4.0, 1.0]])
 RUBBISH = {"rubbish": float(UNWRITTEN)}
@@ -32,8 +32,8 @@ def answer(reduce: Reduce = reduced) -> Callable[..., Any]:
 
 
 def verify(case: Case, value: Any) -> None:
-    due = answer()(**case)
-    require_close(value, due, 1e-9 * due, "`out`")
+    expected = answer()(**case)
+    require_close(value, expected, 1e-9 * expected, "`out`")
 
 
 def leaves(rng: Generator, *shapes: tuple[int, int, int, int]) -> Iterator[Case]:
@@ -75,7 +75,7 @@ def keeps_nan(evidence: Evidence) -> bool:
 
 
 def writes_nothing(evidence: Evidence) -> bool:
-    return evidence.kind == "wrong" and bool(np.all(evidence.value == UNWRITTEN))
+    return evidence.is_wrong and bool(np.all(evidence.value == UNWRITTEN))
 
 
 def reads_rows(evidence: Evidence) -> bool:

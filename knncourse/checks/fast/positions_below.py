@@ -6,22 +6,22 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices
+from knncourse.checks.fast.harness import UNWRITTEN, positions
 from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
-from knncourse.judge.shrinking import fewer, rounder
-from knncourse.worker.harnesses.kernels import UNWRITTEN, positions
+from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"values": np.array([7.0, 2.0, 5.0, 1.0]), "limit": 5.0, "room": 4}
 
 
 def verify(case: Case, value: Any) -> None:
     below = np.flatnonzero(case["values"] < case["limit"])
-    due, (count, out) = (len(below), below), pair(value)
-    if as_indices(count, (), case["room"] + 1, "The count", due) != len(below):
-        raise Wrong(f"The count is {count}, not {len(below)}.", due)
+    expected, (count, out) = (len(below), below), pair(value)
+    if as_indices(count, (), case["room"] + 1, "The count", expected) != len(below):
+        raise Wrong(f"The count is {count}, not {len(below)}.", expected)
     if not np.array_equal(out[: len(below)], below):
-        raise Wrong(f"`out` should begin with {below.tolist()}.", due)
+        raise Wrong(f"`out` should begin with {below.tolist()}.", expected)
 
 
 def pair(value: Any) -> tuple[Any, np.ndarray]:
@@ -56,7 +56,7 @@ def selects(rule: Callable[[np.ndarray, float], np.ndarray]) -> Callable[[Eviden
     """Fits a kernel that lists what `rule` gives, whatever it leaves in the rest of `out`."""
 
     def fits(evidence: Evidence) -> bool:
-        return evidence.kind == "wrong" and all(
+        return evidence.is_wrong and all(
             np.array_equal(reply.value[1][: reply.value[0]], rule(case["values"], case["limit"]))
             for case, reply in evidence.samples
         )

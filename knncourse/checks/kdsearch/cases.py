@@ -11,11 +11,12 @@ from itertools import cycle, product
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud, grid
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.traps import in_disguise
-from knncourse.checks.trees import lineage, plant, way_down
+from knncourse.checks.trees import plant, way_down
+from knncourse.geometry.distances import distance_table
+from knncourse.geometry.trees import lineage
 from knncourse.judge import Budget, Case, Part
 
 Pose = Callable[[Case, int, float], Case]

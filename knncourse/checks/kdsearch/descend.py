@@ -8,20 +8,19 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
-from knncourse.checks.kdsearch import traps
+from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.trees import (
     DOCSTRING_POINTS,
     fewer_nodes,
     plant,
     replay_on_tree,
     rounder_apart,
-    tree_of,
     way_down,
 )
+from knncourse.geometry.nodes import Entry
+from knncourse.geometry.trees import tree_of
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.showing import show
-from knncourse.worker.harnesses import trees
-from knncourse.worker.harnesses.trees import Entry
+from knncourse.judge.display import show
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -30,7 +29,7 @@ NODES = "nodes with index"
 EXAMPLE = plant(DOCSTRING_POINTS) | {"target": [4, 0]}
 
 
-def due_rows(points: np.ndarray, rows: list[int], target: Any) -> list[int]:
+def expected_rows(points: np.ndarray, rows: list[int], target: Any) -> list[int]:
     return [rows[place - 1] for place in way_down(points, rows, target)]
 
 
@@ -40,23 +39,27 @@ def read(value: Any) -> list[int] | None:
 
 
 def verify(case: Case, value: Any) -> None:
-    got, due = read(value), due_rows(**case)
+    got, expected = read(value), expected_rows(**case)
     if got is None:
-        raise Wrong("The result should be a list that holds nodes, and nothing else.", {NODES: due})
-    if got == due:
+        raise Wrong(
+            "The result should be a list that holds nodes, and nothing else.", {NODES: expected}
+        )
+    if got == expected:
         return
-    agreed = next(n for n in range(len(due), -1, -1) if got[:n] == due[:n])
+    agreed = next(n for n in range(len(expected), -1, -1) if got[:n] == expected[:n])
     if agreed == 0:
-        raise Wrong(f"The list should begin with the root, index {due[0]}.", {NODES: due})
-    row, axis = due[agreed - 1], (agreed - 1) % len(case["target"])
+        raise Wrong(f"The list should begin with the root, index {expected[0]}.", {NODES: expected})
+    row, axis = expected[agreed - 1], (agreed - 1) % len(case["target"])
     here, there = case["target"][axis], case["points"][row][axis]
     ahead = (
-        f"to index {due[agreed]}" if agreed < len(due) else "where there is no child, so it ends"
+        f"to index {expected[agreed]}"
+        if agreed < len(expected)
+        else "where there is no child, so it ends"
     )
     raise Wrong(
         f"At index {row}, on axis {axis}, the target has {show(here)} and the node {show(there)}. "
         f"The way goes {'left' if here < there else 'right'}, {ahead}.",
-        {NODES: due},
+        {NODES: expected},
     )
 
 
@@ -97,7 +100,7 @@ def draw(case: Case, value: Any) -> Picture | None:
     got = read(value)
     if got is None or case["points"].shape[1] != 2:
         return None
-    return wrong_descent(tree_of(case), case["target"], got, due_rows(**case))
+    return wrong_descent(tree_of(case), case["target"], got, expected_rows(**case))
 
 
 def turning(
@@ -127,19 +130,19 @@ def is_at_least(target: Any, node: Entry) -> Any:
 
 
 def sliced(part: slice) -> Callable[[Evidence], bool]:
-    return behaves_like(lambda **case: {NODES: due_rows(**case)[part]})
+    return behaves_like(lambda **case: {NODES: expected_rows(**case)[part]})
 
 
 def gives_something_else(evidence: Evidence) -> bool:
     value = evidence.value
-    is_listed = isinstance(value, list) and len(value) == len(due_rows(**evidence.case))
-    return evidence.kind == "wrong" and is_listed
+    is_listed = isinstance(value, list) and len(value) == len(expected_rows(**evidence.case))
+    return evidence.is_wrong and is_listed
 
 
 EXERCISE = Exercise(
     name="descend",
     verify=verify,
-    harness=trees.descent,
+    harness=harness.descent,
     replay=replay_on_tree("descend"),
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),

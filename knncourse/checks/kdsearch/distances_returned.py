@@ -6,10 +6,10 @@ import numpy as np
 
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.outcome import Outcome, distances_in
 from knncourse.checks.kdsearch.probing import Probe, mistake, rescaled
+from knncourse.geometry.searches import Outcome, distances_in
 from knncourse.judge import Case, Mistake
-from knncourse.judge.diagnosis import same
+from knncourse.judge.evidence import same
 from knncourse.worker.wire import Opaque
 
 
@@ -38,8 +38,8 @@ def names_no_row(probe: Probe) -> bool:
 
 def parts_with_the_index(probe: Probe) -> bool:
     def has_right_distances(case: Case, value: Any) -> bool:
-        due = np.sort(distances_in(case))[: case.get("k", 1)]
-        return same(np.ravel(value["answer"][0]), due)
+        expected = np.sort(distances_in(case))[: case.get("k", 1)]
+        return same(np.ravel(value["answer"][0]), expected)
 
     samples = probe.evidence.samples
     return probe.is_wrong and all(has_right_distances(case, reply.value) for case, reply in samples)

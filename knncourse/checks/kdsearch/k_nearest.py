@@ -5,11 +5,11 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.inputs import cloud, examples
-from knncourse.checks.kdsearch import traps
+from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
 from knncourse.checks.kdsearch.mistakes import search_mistakes
-from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.neighbours import require_neighbours_of_one
@@ -21,9 +21,9 @@ from knncourse.checks.trees import (
     replay_on_tree,
     rounder_apart,
 )
+from knncourse.geometry.searches import distances_in
 from knncourse.judge import Case, Exercise, Part
-from knncourse.judge.shrinking import smaller
-from knncourse.worker.harnesses import trees
+from knncourse.judge.shrinker import smaller
 
 CASES = Cases(pose=lambda search, k, p: {"k": k}, ks=(1, 2, 3))
 EXAMPLES = (
@@ -95,7 +95,7 @@ def prunes_on_the_best(probe: Probe) -> bool:
 EXERCISE = Exercise(
     name="k_nearest",
     verify=judged_by(require_k_nearest),
-    harness=trees.search,
+    harness=harness.search,
     replay=replay_on_tree("k_nearest"),
     parts=(
         Part("the worked examples", 1, examples(*EXAMPLES)),

@@ -1,12 +1,12 @@
 from typing import Any
 
 from knncourse.checks.answers import as_floats, as_indices, as_tuple
-from knncourse.checks.arithmetic import distance_tolerance
 from knncourse.checks.inputs import examples
+from knncourse.checks.kdsearch import harness
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.distances_returned import distance_mistakes
 from knncourse.checks.kdsearch.mistakes import search_mistakes
-from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.traps import in_handier_units
 from knncourse.checks.trees import (
     BOOK_POINTS,
@@ -16,9 +16,10 @@ from knncourse.checks.trees import (
     replay_on_tree,
     rounder_apart,
 )
+from knncourse.geometry.distances import distance_tolerance
+from knncourse.geometry.searches import distances_in
 from knncourse.judge import Case, Exercise, Part, Wrong
-from knncourse.judge.showing import show
-from knncourse.worker.harnesses import trees
+from knncourse.judge.display import show
 
 CASES = Cases(pose=lambda search, k, p: {}, ks=(1,))
 EXAMPLES = (
@@ -29,21 +30,23 @@ EXAMPLES = (
 
 def require_nearest(case: Case, answer: Any) -> None:
     table, tolerance = distances_in(case), distance_tolerance(case["points"], case["target"])
-    due = (table.min(), table.argmin())
-    distance, index = as_tuple(answer, "distance", "index", due=due)
-    distance = float(as_floats(distance, (), "The distance", due))
-    index = int(as_indices(index, (), len(table), "The index", due))
+    expected = (table.min(), table.argmin())
+    distance, index = as_tuple(answer, "distance", "index", expected=expected)
+    distance = float(as_floats(distance, (), "The distance", expected))
+    index = int(as_indices(index, (), len(table), "The index", expected))
     found = f"Point {index} is at distance {show(table[index])}"
     if not abs(distance - table[index]) <= tolerance:
-        raise Wrong(f"{found}, but the distance returned with it is {show(distance)}.", due)
+        raise Wrong(f"{found}, but the distance returned with it is {show(distance)}.", expected)
     if table[index] > table.min() + tolerance:
-        raise Wrong(f"{found}, but point {due[1]} is nearer, at {show(due[0])}.", due)
+        raise Wrong(
+            f"{found}, but point {expected[1]} is nearer, at {show(expected[0])}.", expected
+        )
 
 
 EXERCISE = Exercise(
     name="nearest",
     verify=judged_by(require_nearest),
-    harness=trees.search,
+    harness=harness.search,
     replay=replay_on_tree("nearest"),
     parts=(
         Part("the worked examples", 1, examples(*EXAMPLES)),

@@ -6,15 +6,15 @@ import numpy as np
 
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.outcome import Outcome
-from knncourse.judge import Case, Evidence, Mistake
+from knncourse.geometry.searches import Outcome
+from knncourse.judge import Case, Evidence, Mistake, Verdict
 
 
 class Probe:
     def __init__(self, evidence: Evidence, cases: Cases) -> None:
         self.evidence, self.cases = evidence, cases
         self.failure = Outcome(evidence.case, evidence.value)
-        self.is_wrong, self.is_slow = evidence.kind == "wrong", evidence.kind == "over budget"
+        self.is_wrong, self.is_slow = evidence.is_wrong, evidence.verdict is Verdict.OVER_BUDGET
         self.has_skipped = self.is_wrong and self.failure.skipped is not None
 
     def run(self, case: Case) -> Outcome:

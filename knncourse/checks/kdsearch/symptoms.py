@@ -7,7 +7,8 @@ import numpy as np
 from knncourse.checks.inputs import cloud
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.probing import Probe, at_place, rescaled
-from knncourse.checks.trees import is_under, lineage, plant, tree_of, way_down
+from knncourse.checks.trees import plant, way_down
+from knncourse.geometry.trees import is_under, lineage, tree_of
 from knncourse.judge import Case
 
 LEFT, RIGHT = 2, 3

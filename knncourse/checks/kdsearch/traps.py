@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.inputs import disguising
+from knncourse.geometry.nodes import depth
 from knncourse.judge import Case
-from knncourse.worker.harnesses.trees import depth
 
 
 def _trap(target: Sequence[float], *nodes: Sequence[float] | None) -> Case:

@@ -7,10 +7,10 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import cloud, examples, grid
-from knncourse.checks.kdsearch import traps
+from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.mistakes import search_mistakes
-from knncourse.checks.kdsearch.outcome import distances_in, draw, judged_by
+from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.trees import (
@@ -20,10 +20,10 @@ from knncourse.checks.trees import (
     replay_on_tree,
     rounder_apart,
 )
+from knncourse.geometry.searches import distances_in
 from knncourse.judge import Case, Exercise, Part, Wrong
-from knncourse.judge.showing import show
-from knncourse.judge.shrinking import rounder
-from knncourse.worker.harnesses import trees
+from knncourse.judge.display import show
+from knncourse.judge.shrinker import rounder
 
 EXAMPLE = plant(DOCSTRING_POINTS) | {"target": [5, 4], "radius": 4}
 
@@ -49,18 +49,18 @@ def is_exact(case: Case, row: int) -> bool:
 
 def require_all_within(case: Case, answer: Any) -> None:
     table, radius = distances_in(case), case["radius"]
-    due = np.flatnonzero(table <= radius).tolist()
+    expected = np.flatnonzero(table <= radius).tolist()
     if not isinstance(answer, list | tuple | np.ndarray):
-        raise Wrong("The result should be a list of indices, even with one or none.", due)
-    rows = as_indices(answer, (len(answer),), len(table), due=due).tolist()
+        raise Wrong("The result should be a list of indices, even with one or none.", expected)
+    rows = as_indices(answer, (len(answer),), len(table), expected=expected).tolist()
     if len(set(rows)) < len(rows):
-        raise Wrong(f"Point {max(rows, key=rows.count)} is returned more than once.", due)
-    for row in sorted(set(rows) ^ set(due), key=table.__getitem__):
+        raise Wrong(f"Point {max(rows, key=rows.count)} is returned more than once.", expected)
+    for row in sorted(set(rows) ^ set(expected), key=table.__getitem__):
         is_a_matter_of_rounding = abs(table[row] - radius) <= 1e-9 * radius
         if not is_a_matter_of_rounding or (table[row] == radius and is_exact(case, row)):
-            fate = "is left out" if row in due else "is returned"
+            fate = "is left out" if row in expected else "is returned"
             where = f"Point {row}, at distance {show(table[row])},"
-            raise Wrong(f"{where} {fate}, although the radius is {show(radius)}.", due)
+            raise Wrong(f"{where} {fate}, although the radius is {show(radius)}.", expected)
 
 
 def on_the_boundary(rng: Generator) -> Iterator[Case]:
@@ -111,7 +111,7 @@ def shrinks_the_ball(probe: Probe) -> bool:
 EXERCISE = Exercise(
     name="within_radius",
     verify=judged_by(require_all_within),
-    harness=trees.search,
+    harness=harness.search,
     replay=replay_on_tree("within_radius"),
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),

@@ -10,14 +10,15 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
+from knncourse.checks.kdtree import harness
 from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
-from knncourse.checks.trees import BOOK_POINTS, DOCSTRING_POINTS, Tree, lineage, rounder_apart
+from knncourse.checks.trees import BOOK_POINTS, DOCSTRING_POINTS, rounder_apart
+from knncourse.geometry.nodes import Entry, depth, name_of
+from knncourse.geometry.trees import Tree, lineage
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
-from knncourse.judge.diagnosis import error_says
-from knncourse.judge.showing import show
-from knncourse.judge.shrinking import fewer
-from knncourse.worker.harnesses import trees
-from knncourse.worker.harnesses.trees import Entry, depth, name_of
+from knncourse.judge.display import show
+from knncourse.judge.evidence import error_says
+from knncourse.judge.shrinker import fewer
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -65,9 +66,9 @@ def wrong_contents(points: np.ndarray, tree: Tree) -> Flaws:
 
 def wrong_axes(d: int, tree: Tree) -> Flaws:
     for place, entry in tree.items():
-        if entry.axis != (due := depth(place) % d):
+        if entry.axis != (expected := depth(place) % d):
             where = f"`{name_of(place)}` is at depth {depth(place)}"
-            yield f"{where}, so its axis should be {due}, not {entry.axis}.", [place]
+            yield f"{where}, so its axis should be {expected}, not {entry.axis}.", [place]
 
 
 def wrong_sides(tree: Tree) -> Flaws:
@@ -150,13 +151,13 @@ def draw(case: Case, value: Any) -> Picture | None:
 def of_the_tree(test: Callable[[np.ndarray, Tree], bool]) -> Callable[[Evidence], bool]:
     """Fits code whose failing tree passes a test."""
     return lambda evidence: (
-        evidence.kind == "wrong"
+        evidence.is_wrong
         and test(np.asarray(evidence.case["points"], float), read(evidence.case, evidence.value))
     )
 
 
 def of_every_tree(test: Callable[[np.ndarray, Tree], bool]) -> Callable[[Evidence], bool]:
-    return lambda evidence: evidence.kind == "wrong" and all(verdicts(evidence, test))
+    return lambda evidence: evidence.is_wrong and all(verdicts(evidence, test))
 
 
 def verdicts(evidence: Evidence, test: Callable[[np.ndarray, Tree], bool]) -> Iterator[bool]:
@@ -186,7 +187,7 @@ def is_mirrored(points: np.ndarray, tree: Tree) -> bool:
 def swaps_index_and_axis(evidence: Evidence) -> bool:
     points = np.array([[1.0, 8.0], [9.0, 4.0], [5.0, 2.0]])
     root = evidence.run({"points": points}).value["root"]
-    return evidence.kind == "wrong" and (root["index"], root["axis"]) == (0, 2)
+    return evidence.is_wrong and (root["index"], root["axis"]) == (0, 2)
 
 
 def passes_with(evidence: Evidence, n: int, d: int) -> bool:
@@ -207,7 +208,7 @@ def knows_only_the_plane(evidence: Evidence) -> bool:
 EXERCISE = Exercise(
     name="build_tree",
     verify=verify,
-    harness=trees.build,
+    harness=harness.build,
     parts=(
         Part(
             "the worked examples",

@@ -13,8 +13,8 @@ from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import rounder_apart
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
-from knncourse.judge.showing import show
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong
+from knncourse.judge.display import show
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -183,8 +183,8 @@ def needs_an_odd_number(evidence: Evidence) -> bool:
     # With twins in the middle, their mean is a coordinate too, so the look-up no longer fails.
     twins = {"points": np.ones((2, 2)), "indices": np.arange(2), "axis": 0}
     is_even = len(evidence.case["indices"]) % 2 == 0
-    fails_at_even = evidence.kind == "error" and is_even and not passes(1, 2, 4, 9)
-    return fails_at_even and passes(1, 2, 9) and not evidence.run(twins).problem
+    fails_at_even = evidence.verdict is Verdict.ERROR and is_even and not passes(1, 2, 4, 9)
+    return fails_at_even and passes(1, 2, 9) and not evidence.run(twins).verdict
 
 
 EXERCISE = Exercise(
@@ -210,32 +210,32 @@ EXERCISE = Exercise(
             "positions in place of indices",
             "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
             "back into rows of `points` with `indices[order]`.",
-            lambda evidence: evidence.kind == "wrong" and gives_positions(evidence),
+            lambda evidence: evidence.is_wrong and gives_positions(evidence),
         ),
         Mistake(
             "the median is a position",
             "The sides are right, but between them is the median's position in the order. Return "
             "the index that stands at that position.",
-            lambda evidence: evidence.kind == "wrong" and gives_the_middle_position(evidence),
+            lambda evidence: evidence.is_wrong and gives_the_middle_position(evidence),
         ),
         Mistake(
             "every point is split",
             "Only the rows in `indices` take part. Their coordinates are `points[indices, axis]`.",
             lambda evidence: (
-                evidence.kind == "wrong"
+                evidence.is_wrong
                 and is_right_for(evidence, indices=lambda case: range(len(case["points"])))
             ),
         ),
         Mistake(
             "the axis is ignored",
             "This is a right split on axis 0. Compare the coordinate that `axis` names.",
-            lambda evidence: evidence.kind == "wrong" and is_right_for(evidence, axis=lambda _: 0),
+            lambda evidence: evidence.is_wrong and is_right_for(evidence, axis=lambda _: 0),
         ),
         Mistake(
             "left and right are swapped",
             "The smaller coordinates go on the left, and the left comes first.",
             lambda evidence: (
-                evidence.kind == "wrong"
+                evidence.is_wrong
                 and all(accepts(case, reply.value[::-1]) for case, reply in evidence.samples)
             ),
         ),
@@ -244,7 +244,7 @@ EXERCISE = Exercise(
             "The indices are cut in the middle without being put in the order of their points. "
             "Sorting the coordinates does not move them: use `np.argsort`, and apply that order "
             "to `indices`.",
-            lambda evidence: evidence.kind == "wrong" and leaves_the_order(evidence),
+            lambda evidence: evidence.is_wrong and leaves_the_order(evidence),
         ),
         Mistake(
             "the median is on a side too",
@@ -263,7 +263,7 @@ EXERCISE = Exercise(
             "the cut is not in the middle",
             "The order is right, but the sides are uneven. The median is at position "
             "`len(indices) // 2` of that order, counting from 0.",
-            lambda evidence: evidence.kind == "wrong" and is_off_centre(evidence),
+            lambda evidence: evidence.is_wrong and is_off_centre(evidence),
         ),
     ),
     simplify=(drop_a_row, rounder_apart("points")),

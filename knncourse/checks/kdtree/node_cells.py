@@ -9,20 +9,12 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
-from knncourse.checks.trees import (
-    Box,
-    cells,
-    fewer_nodes,
-    lineage,
-    plant,
-    replay_on_tree,
-    rounder_apart,
-    tree_of,
-)
+from knncourse.checks.kdtree import harness
+from knncourse.checks.trees import fewer_nodes, plant, replay_on_tree, rounder_apart
+from knncourse.geometry.nodes import name_of
+from knncourse.geometry.trees import Box, cells, lineage, tree_of
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
-from knncourse.judge.showing import show
-from knncourse.worker.harnesses import trees
-from knncourse.worker.harnesses.trees import name_of
+from knncourse.judge.display import show
 from knncourse.worker.wire import Opaque
 
 if TYPE_CHECKING:
@@ -31,7 +23,7 @@ if TYPE_CHECKING:
 EXAMPLE = plant([[4.5, 2.0], [1.0, 7.0]]) | {"low": [0, 0], "high": [10, 10]}
 
 
-def due_cells(case: Case) -> dict[int, Box]:
+def expected_cells(case: Case) -> dict[int, Box]:
     tree = tree_of(case)
     boxes = cells(tree, case["low"], case["high"])
     return {entry.row: boxes[place] for place, entry in tree.items()}
@@ -42,21 +34,21 @@ def read_cell(case: Case, value: Any, row: int) -> np.ndarray:
 
 
 def verify(case: Case, value: Any) -> None:
-    due = due_cells(case)
+    expected = expected_cells(case)
     if not isinstance(value, dict):
-        raise Wrong("The result should be a dict, `{node.index: (low, high)}`.", due)
+        raise Wrong("The result should be a dict, `{node.index: (low, high)}`.", expected)
     for key in value:
-        if key not in due:
-            raise Wrong(f"The key {show(key)} is not the index of a node.", due)
-    for row, box in due.items():
+        if key not in expected:
+            raise Wrong(f"The key {show(key)} is not the index of a node.", expected)
+    for row, box in expected.items():
         node = f"`{name_of(list(case['rows']).index(row) + 1)}`, index {row},"
         if row not in value:
-            raise Wrong(f"{node} has no cell.", due)
+            raise Wrong(f"{node} has no cell.", expected)
         if not np.array_equal(got := read_cell(case, value, row), box):
             raise Wrong(
                 f"The cell of {node} should run from {show(box[0])} to {show(box[1])}, not from "
                 f"{show(got[0])} to {show(got[1])}.",
-                due,
+                expected,
             )
 
 
@@ -97,7 +89,7 @@ def draw(case: Case, value: Any) -> Picture | None:
             got = read_cell(case, value, entry.row)
         except (Wrong, KeyError):
             return None
-        if not np.array_equal(got, due_cells(case)[entry.row]):
+        if not np.array_equal(got, expected_cells(case)[entry.row]):
             is_drawable = np.abs(got).max() < 1e100 and len(case["points"]) <= 31
             box = (case["low"], case["high"])
             return wrong_cell(tree_of(case), box, place, got) if is_drawable else None
@@ -110,7 +102,7 @@ def each_cell_is(rule: Callable[[Case, int], Any]) -> Callable[[Evidence], bool]
     def fits(evidence: Evidence) -> bool:
         case = boxed(cloud(np.random.default_rng(0), 7, 2))
         value = evidence.run(case).value
-        return evidence.kind == "wrong" and all(
+        return evidence.is_wrong and all(
             np.array_equal(value[row], rule(case, place))
             for place, row in enumerate(case["rows"][1:], start=2)
         )
@@ -137,21 +129,21 @@ def shares_corners(evidence: Evidence) -> bool:
     axis_0 = np.array([left, right])[:, :, 0]
     is_flattened = bool(np.any(axis_0[:, 0] == axis_0[:, 1]))
     is_disturbed = not np.array_equal(root, [case["low"], case["high"]])
-    return evidence.kind == "wrong" and (bool(reply.changed) or is_flattened or is_disturbed)
+    return evidence.is_wrong and (bool(reply.changed) or is_flattened or is_disturbed)
 
 
 def cuts_one_child_twice(evidence: Evidence) -> bool:
     case = boxed(cloud(np.random.default_rng(0), 3, 2))
-    value, due = evidence.run(case).value, due_cells(case)
-    is_right = [np.array_equal(value[row], due[row]) for row in case["rows"]]
+    value, expected = evidence.run(case).value, expected_cells(case)
+    is_right = [np.array_equal(value[row], expected[row]) for row in case["rows"]]
     is_flat = any(np.array_equal(value[row], cut(case, [2, 3])) for row in case["rows"])
-    return evidence.kind == "wrong" and is_flat and is_right[0] and sum(is_right) == 2
+    return evidence.is_wrong and is_flat and is_right[0] and sum(is_right) == 2
 
 
 EXERCISE = Exercise(
     name="node_cells",
     verify=verify,
-    harness=trees.on_tree,
+    harness=harness.on_tree,
     replay=replay_on_tree("node_cells"),
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
@@ -170,7 +162,7 @@ EXERCISE = Exercise(
             "some nodes have no cell",
             "Every node has a cell, whether it has children or not. If each recursive call "
             "returns a dict, merge both of them into your own.",
-            lambda evidence: evidence.value.keys() < due_cells(evidence.case).keys(),
+            lambda evidence: evidence.value.keys() < expected_cells(evidence.case).keys(),
         ),
         Mistake(
             "left and right are swapped",

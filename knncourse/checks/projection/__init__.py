@@ -1,11 +1,1 @@
-"""Lesson 7."""
-
-from knncourse.checks.projection import filter_and_refine, principal_axes, sketch
-from knncourse.judge import Lesson
-
-LESSON = Lesson(
-    name="07_handwritten_digits",
-    title="Handwritten digits",
-    module="knnlib.projection",
-    exercises=(principal_axes.EXERCISE, sketch.EXERCISE, filter_and_refine.EXERCISE),
-)
+"""The checks of lesson 7: Handwritten digits."""

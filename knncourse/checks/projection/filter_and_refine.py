@@ -10,6 +10,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, disguising, examples, grid
 from knncourse.checks.neighbours import require_neighbours_of_one
+from knncourse.checks.projection.harness import with_counted_distances
 from knncourse.judge import (
     Budget,
     Case,
@@ -17,12 +18,12 @@ from knncourse.judge import (
     Exercise,
     Mistake,
     Part,
+    Verdict,
     Wrong,
     behaves_like,
-    diagnosis,
 )
-from knncourse.judge.shrinking import fewer, rounder, smaller
-from knncourse.worker.harnesses.projection import with_counted_distances
+from knncourse.judge.evidence import is_right_once
+from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -128,14 +129,14 @@ def beyond_the_kth(bound: float, distance: float, held: list[float], k: int) -> 
 
 
 def returns_bounds(evidence: Evidence) -> bool:
-    return evidence.kind == "wrong" and all(
+    return evidence.is_wrong and all(
         np.allclose(reply.value[0], np.asarray(case["bounds"])[np.asarray(reply.value[1])])
         for case, reply in evidence.samples
     )
 
 
-def is_right_once(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence], bool]:
-    return diagnosis.is_right_once(lambda case, answer: repair(case, *map(np.asarray, answer)))
+def is_mended_by(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence], bool]:
+    return is_right_once(lambda case, answer: repair(case, *map(np.asarray, answer)))
 
 
 def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:
@@ -158,7 +159,7 @@ def repeats_a_tied_point(evidence: Evidence) -> bool:
 
 def makes_calls(probe: Case, fits: Callable[[int], bool]) -> Callable[[Evidence], bool]:
     return lambda evidence: (
-        evidence.kind == "over budget" and fits(evidence.run(probe).counts["distances"])
+        evidence.verdict is Verdict.OVER_BUDGET and fits(evidence.run(probe).counts["distances"])
     )
 
 
@@ -204,7 +205,7 @@ EXERCISE = Exercise(
             "the pairs are not split",
             "These are the right `(distance, index)` pairs. Return two arrays instead: all the "
             "distances, and then all the indices.",
-            diagnosis.is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
+            is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
         ),
         Mistake(
             "the indices are floats",
@@ -212,30 +213,30 @@ EXERCISE = Exercise(
             "pairs turns the indices into floats. Give them an array of their own.",
             lambda evidence: (
                 np.asarray(evidence.value[1]).dtype.kind == "f"
-                and is_right_once(lambda case, found, rows: (found, rows.astype(int)))(evidence)
+                and is_mended_by(lambda case, found, rows: (found, rows.astype(int)))(evidence)
             ),
         ),
         Mistake(
             "indices and distances are swapped",
             "Return the distances first, and then the indices.",
-            is_right_once(lambda case, first, second: (second, first)),
+            is_mended_by(lambda case, first, second: (second, first)),
         ),
         Mistake(
             "more than k are returned",
             "The first k of these are right. Drop the others.",
-            is_right_once(lambda case, found, indices: (found[: case["k"]], indices[: case["k"]])),
+            is_mended_by(lambda case, found, indices: (found[: case["k"]], indices[: case["k"]])),
         ),
         Mistake(
             "not in order",
             "These are the right points. The order of their bounds is not the order of their true "
             "distances, so sort them by distance before you return them.",
-            is_right_once(in_order),
+            is_mended_by(in_order),
         ),
         Mistake(
             "places in the queue, not indices",
             "These numbers say where each point stands once the bounds are sorted. Return its "
             "index in the original `bounds`: the `i` that you gave to `distance_to`.",
-            is_right_once(lambda case, found, places: (found, np.argsort(case["bounds"])[places])),
+            is_mended_by(lambda case, found, places: (found, np.argsort(case["bounds"])[places])),
         ),
         Mistake(
             "bounds are returned as distances",

@@ -10,9 +10,10 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.checks.projection.directions import random_axes
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, diagnosis
-from knncourse.judge.showing import show
-from knncourse.judge.shrinking import fewer, rounder, smaller
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge.display import show
+from knncourse.judge.evidence import is_right_once
+from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -44,22 +45,22 @@ def spread_alike(table: np.ndarray, axes: np.ndarray, others: np.ndarray) -> np.
 
 def verify(case: Case, value: Any) -> None:
     table = centred(np.asarray(case["points"], dtype=float))
-    due = directions(table)[: case["r"]]
-    axes = as_floats(value, due.shape, due=due)
+    expected = directions(table)[: case["r"]]
+    axes = as_floats(value, expected.shape, expected=expected)
     lengths, dots = np.linalg.norm(axes, axis=1), np.triu(axes @ axes.T, 1)
     for (row,) in np.argwhere(~(np.abs(lengths - 1) <= TOLERANCE)):
-        raise Wrong(f"Axis {row} has length {show(lengths[row])}, not 1.", due)
+        raise Wrong(f"Axis {row} has length {show(lengths[row])}, not 1.", expected)
     for i, j in np.argwhere(np.abs(dots) > TOLERANCE):
         raise Wrong(
             f"Axes {i} and {j} are not at right angles: their dot product is {show(dots[i, j])}.",
-            due,
+            expected,
         )
-    for (row,) in np.argwhere(~spread_alike(table, axes, due)):
-        got, best = (np.sqrt(spreads(table, each)[row]).round(12) for each in (axes, due))
+    for (row,) in np.argwhere(~spread_alike(table, axes, expected)):
+        got, best = (np.sqrt(spreads(table, each)[row]).round(12) for each in (axes, expected))
         raise Wrong(
             f"Along axis {row} the points' standard deviation is {show(got)}, where the right "
             f"axis has {show(best)}. (Either sign of an axis is right.)",
-            due,
+            expected,
         )
 
 
@@ -110,7 +111,7 @@ def finds(
         )
 
     return lambda evidence: (
-        evidence.kind == "wrong"
+        evidence.is_wrong
         and any(
             all(fits_one(case, reply.value, choose) for case, reply in evidence.samples)
             for choose in choices or [lambda rows, r: rows[:r]]
@@ -118,8 +119,8 @@ def finds(
     )
 
 
-def is_right_once(repair: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
-    return diagnosis.is_right_once(lambda _, axes: repair(np.asarray(axes)))
+def is_mended_by(repair: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
+    return is_right_once(lambda _, axes: repair(np.asarray(axes)))
 
 
 def all_axes(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
@@ -135,30 +136,30 @@ def are_the_same_lines(axes: np.ndarray, others: np.ndarray) -> bool:
 
 
 def takes_rows_for_columns(evidence: Evidence) -> bool:
-    got, due = all_axes(evidence)
-    return evidence.kind == "wrong" and any(are_the_same_lines(v.T, due) for v in (got, got[::-1]))
+    got, expected = all_axes(evidence)
+    return evidence.is_wrong and any(are_the_same_lines(v.T, expected) for v in (got, got[::-1]))
 
 
 def reverses_coordinates(evidence: Evidence) -> bool:
-    got, due = all_axes(evidence)
-    return evidence.kind == "wrong" and are_the_same_lines(got[:, ::-1], due)
+    got, expected = all_axes(evidence)
+    return evidence.is_wrong and are_the_same_lines(got[:, ::-1], expected)
 
 
 def is_unsorted(evidence: Evidence) -> bool:
     everything = evidence.original | {"r": np.shape(evidence.original["points"])[1]}
     got = np.asarray(evidence.run(everything).value)
-    due = directions(centred(np.asarray(everything["points"], dtype=float)))
-    is_wrong = evidence.kind == "wrong" and not evidence.passes(everything)
-    return is_wrong and are_the_same_lines(got, due)
+    expected = directions(centred(np.asarray(everything["points"], dtype=float)))
+    is_wrong = evidence.is_wrong and not evidence.passes(everything)
+    return is_wrong and are_the_same_lines(got, expected)
 
 
 def picks_features(evidence: Evidence) -> bool:
-    return evidence.kind == "wrong" and are_the_same_lines(all_axes(evidence)[0], np.eye(4))
+    return evidence.is_wrong and are_the_same_lines(all_axes(evidence)[0], np.eye(4))
 
 
 def drops_signs(evidence: Evidence) -> bool:
-    got, due = all_axes(evidence)
-    return evidence.kind == "wrong" and np.allclose(got, np.abs(due))
+    got, expected = all_axes(evidence)
+    return evidence.is_wrong and np.allclose(got, np.abs(expected))
 
 
 def is_given_a_bare_number(evidence: Evidence) -> bool:
@@ -223,13 +224,13 @@ EXERCISE = Exercise(
         Mistake(
             "the axes are in columns",
             "These are the right axes, but each should be a row. Transpose the result with `.T`.",
-            is_right_once(np.transpose),
+            is_mended_by(np.transpose),
         ),
         Mistake(
             "the axes do not have length 1",
             "The directions are right. Leave them at length 1, as `np.linalg` gives them: do not "
             "multiply them by their spreads.",
-            is_right_once(lambda axes: axes / np.linalg.norm(axes, axis=1, keepdims=True)),
+            is_mended_by(lambda axes: axes / np.linalg.norm(axes, axis=1, keepdims=True)),
         ),
         Mistake(
             "r is ignored",
@@ -296,7 +297,7 @@ EXERCISE = Exercise(
             "points are paired, not features",
             "Each of these axes has a number for every point, not for every feature. The scatter "
             "matrix is `centred.T @ centred`, of shape (d, d). (`np.cov` needs `rowvar=False`.)",
-            lambda evidence: evidence.kind == "wrong" and all_axes(evidence)[0].shape == (4, 9),
+            lambda evidence: evidence.is_wrong and all_axes(evidence)[0].shape == (4, 9),
         ),
     ),
     simplify=(

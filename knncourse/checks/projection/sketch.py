@@ -7,11 +7,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.arithmetic import distance_tolerance, norms
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.checks.projection.directions import random_axes
+from knncourse.geometry.distances import distance_tolerance, norms
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"points": [[2, 3, 4], [-1, 0, 0]], "axes": [[1, 0, 0]]}
 SHAPES = ((2, 2, 1), (1, 3, 1), (4, 3, 2), (2, 4, 2), (5, 5, 3), (20, 12, 4))

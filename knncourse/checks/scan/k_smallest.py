@@ -9,7 +9,7 @@ from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.scan.selections import selection_mistakes
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.shrinking import fewer, rounder, smaller
+from knncourse.judge.shrinker import fewer, rounder, smaller
 
 EXAMPLES = (
     {"values": [30, 10, 40, 20], "k": 3},
@@ -19,18 +19,20 @@ EXAMPLES = (
 
 def verify(case: Case, value: Any) -> None:
     values = np.asarray(case["values"])
-    due = np.argsort(values, kind="stable")[..., : case["k"]]
-    chosen = as_indices(value, due.shape, values.shape[-1], "The array of indices", due)
+    expected = np.argsort(values, kind="stable")[..., : case["k"]]
+    chosen = as_indices(value, expected.shape, values.shape[-1], "The array of indices", expected)
     for number, (row, got, right) in enumerate(
-        zip(*np.atleast_2d(values, chosen, due), strict=True)
+        zip(*np.atleast_2d(values, chosen, expected), strict=True)
     ):
         subject = f"In row {number}, the indices" if values.ndim == 2 else "The indices"
         if len(set(got)) < len(got):
-            raise Wrong(f"{subject} include {np.bincount(got).argmax()} more than once.", due)
+            raise Wrong(f"{subject} include {np.bincount(got).argmax()} more than once.", expected)
         if not np.array_equal(np.sort(row[got]), row[right]):
-            raise Wrong(f"{subject} are not those of the smallest values.", due)
+            raise Wrong(f"{subject} are not those of the smallest values.", expected)
         if not np.array_equal(row[got], row[right]):
-            raise Wrong(f"{subject} are the right ones, but the smallest must come first.", due)
+            raise Wrong(
+                f"{subject} are the right ones, but the smallest must come first.", expected
+            )
 
 
 def single_rows(rng: Generator) -> Iterator[Case]:

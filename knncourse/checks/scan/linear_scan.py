@@ -7,8 +7,8 @@ from numpy.random import Generator
 from knncourse.checks.inputs import cloud
 from knncourse.checks.scan import searches
 from knncourse.checks.scan.selections import on_every_sample
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
+from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"points": [[6, 8], [0, 1], [3, 4]], "queries": [[0, 0], [6, 8]], "k": 2}
 CASES = searches.Searches(single=False)
@@ -47,13 +47,13 @@ def has_a_pair_for_each_query(evidence: Evidence) -> bool:
 
 
 def stacks_blocks(evidence: Evidence) -> bool:
-    return evidence.kind == "wrong" and searches.is_answer(
+    return evidence.is_wrong and searches.is_answer(
         evidence.case, tuple(map(np.concatenate, evidence.value))
     )
 
 
 def joins_blocks_sideways(evidence: Evidence) -> bool:
-    if evidence.kind == "wrong":
+    if evidence.is_wrong:
         rows = len(evidence.case["queries"]) // len(evidence.value[0])
         return searches.is_answer(
             evidence.case, [np.vstack(np.hsplit(np.array(half), rows)) for half in evidence.value]
@@ -114,7 +114,7 @@ EXERCISE = Exercise(
             "`pairwise_distances` holds n * d gaps for each query that it is given, often twice "
             "over. Give it a slice of the queries at a time, such as `queries[start : start + "
             "100]`, and keep only the k nearest from each.",
-            lambda evidence: evidence.kind == "over budget",
+            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
         ),
         Mistake(
             "points and queries are swapped",

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices, as_tuple
-from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.neighbours import require_neighbours, require_neighbours_of_one
 from knncourse.checks.scan.selections import always, is_right, on_every_sample, selection_mistakes
+from knncourse.geometry.distances import distance_table
 from knncourse.judge import Case, Evidence, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.diagnosis import same
-from knncourse.judge.shrinking import fewer, rounder, smaller
+from knncourse.judge.evidence import same
+from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -129,7 +129,7 @@ def _has_float_indices(evidence: Evidence) -> bool:
     distances, indices = evidence.value
     whole = np.asarray(indices).astype(int)
     is_right = np.array_equal(whole, indices) and is_answer(evidence.case, (distances, whole))
-    return evidence.kind == "wrong" and is_right
+    return evidence.is_wrong and is_right
 
 
 def _is_swapped(evidence: Evidence) -> bool:
@@ -142,8 +142,8 @@ def _ignores_p(evidence: Evidence) -> bool:
 
 def _has_no_root(evidence: Evidence) -> bool:
     def is_a_power(case: Case, value: Any) -> bool:
-        due = answer_to(case)[0]
-        return any(same(value[0], due**power) for power in (2, case.get("p", 2)))
+        expected = answer_to(case)[0]
+        return any(same(value[0], expected**power) for power in (2, case.get("p", 2)))
 
     return always(_read, is_right, evidence) and on_every_sample(evidence, is_a_power)
 

@@ -25,9 +25,7 @@ def rows(read: Reader, case: Case, value: Any) -> Iterator[tuple[np.ndarray, np.
 
 
 def on_every_sample(evidence: Evidence, holds: Callable[[Case, Any], bool]) -> bool:
-    return evidence.kind == "wrong" and all(
-        holds(case, reply.value) for case, reply in evidence.samples
-    )
+    return evidence.is_wrong and all(holds(case, reply.value) for case, reply in evidence.samples)
 
 
 def always(read: Reader, habit: Habit, evidence: Evidence) -> bool:
@@ -36,8 +34,8 @@ def always(read: Reader, habit: Habit, evidence: Evidence) -> bool:
     )
 
 
-def _equal(got: np.ndarray, due: np.ndarray) -> bool:
-    return got.shape == due.shape and np.allclose(got, due, rtol=1e-9, atol=0)
+def _equal(got: np.ndarray, expected: np.ndarray) -> bool:
+    return got.shape == expected.shape and np.allclose(got, expected, rtol=1e-9, atol=0)
 
 
 def _has_right_values(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:

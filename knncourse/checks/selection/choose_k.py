@@ -8,9 +8,9 @@ from knncourse.checks.answers import as_array
 from knncourse.checks.inputs import examples
 from knncourse.checks.selection.rates import some_ks
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.display import show
 from knncourse.judge.model import Step
-from knncourse.judge.showing import show
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"ks": [1, 5, 9], "errors": np.array([[0.0, 0.75], [0.25, 0.25], [0.5, 0.25]])}
 
@@ -26,7 +26,7 @@ def means(errors: Any) -> np.ndarray:
 
 def verify(case: Case, value: Any) -> None:
     best = lowest(case["ks"], means(case["errors"]))
-    got = as_array(value, (), due=max(best))
+    got = as_array(value, (), expected=max(best))
     if got.dtype.kind not in "iu":
         raise Wrong("The result should be one of the ks, as an integer.", max(best))
     if got != max(best):

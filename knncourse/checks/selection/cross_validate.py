@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import cloud, examples
+from knncourse.checks.selection.harness import ALWAYS_MANHATTAN, COUNTED, with_index
 from knncourse.checks.selection.rates import (
     ACCURACY,
     ACCURACY_ADVICE,
@@ -19,10 +19,10 @@ from knncourse.checks.selection.rates import (
     passes_with,
     some_ks,
 )
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.geometry.distances import distance_table
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
 from knncourse.judge.model import Step
-from knncourse.judge.shrinking import fewer, rounder
-from knncourse.worker.harnesses.selection import ALWAYS_MANHATTAN, COUNTED, with_index
+from knncourse.judge.shrinker import fewer, rounder
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -198,13 +198,13 @@ def scaled_by_each_split(case: Case) -> np.ndarray:
 
 def ignores_make_index(evidence: Evidence) -> bool:
     is_own_index = evidence.case.get("index") == ALWAYS_MANHATTAN
-    return is_own_index and evidence.reply.counts["searches"] == 0 and evidence.kind == "wrong"
+    return is_own_index and evidence.reply.counts["searches"] == 0 and evidence.is_wrong
 
 
 def searches_too_few(evidence: Evidence) -> bool:
     """Right whenever the last k, and the number of ks, happen to be the largest k."""
     every_k = passes_with(lambda case: {"ks": list(range(1, max(case["ks"]) + 1))})
-    return evidence.kind == "error" and every_k(evidence)
+    return evidence.verdict is Verdict.ERROR and every_k(evidence)
 
 
 def indexes_by_floats(evidence: Evidence) -> bool:
@@ -347,7 +347,7 @@ EXERCISE = Exercise(
             "a search for each k",
             "The same points are looked up again and again. One search for `max(ks)` neighbours "
             "holds the answer for every smaller k, and `errors_by_k` reads them all from it.",
-            lambda evidence: evidence.kind == "over budget",
+            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
         ),
     ),
     simplify=(

@@ -19,7 +19,7 @@ from knncourse.checks.selection.rates import (
     winner,
 )
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer
+from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {
     "neighbor_labels": np.array([[1, 0, 0], [0, 1, 1], [1, 1, 0], [0, 0, 0]]),

@@ -6,10 +6,10 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_indices, as_tuple
 from knncourse.checks.inputs import examples
+from knncourse.checks.selection.harness import with_each_seed
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
-from knncourse.judge.diagnosis import error_says
-from knncourse.judge.showing import show
-from knncourse.worker.harnesses.selection import with_each_seed
+from knncourse.judge.display import show
+from knncourse.judge.evidence import error_says
 
 Splits = list[tuple[list[int], list[int]]]
 THIRTY = {"n": 30, "folds": 3, "seed": 1}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from knncourse.judge import Case, Evidence
+from knncourse.judge import Case, Evidence, Verdict
 
 TOLERANCE = 1e-6
 ACCURACY = "accuracy in place of error"
@@ -45,8 +45,8 @@ def passes_with(change: Callable[[Case], Case]) -> Callable[[Evidence], bool]:
     """Fits a function that fails a case, and passes all like it once they are changed so."""
 
     def fits(evidence: Evidence) -> bool:
-        cases = [evidence.case, *evidence.trial.cases(evidence.fault.part)]
-        is_failure = evidence.kind in ("wrong", "error")
+        cases = [evidence.case, *evidence.trial.cases(evidence.failure.part)]
+        is_failure = evidence.verdict in (Verdict.WRONG, Verdict.ERROR)
         return is_failure and all(evidence.passes(case | change(case)) for case in cases)
 
     return fits

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_array
 from knncourse.checks.voting.labels import as_digits
 from knncourse.judge import Case, Evidence, Mistake, Wrong, behaves_like
+from knncourse.judge.display import show
 from knncourse.judge.model import Step
-from knncourse.judge.showing import show
 
 Ballots = Callable[[Case], tuple[np.ndarray, np.ndarray]]
 """The labels that vote in a case, and their weights: both of shape (k,), or both (m, k)."""
@@ -73,13 +73,13 @@ def adding_no_tie(ballots: Ballots, *steps: Step) -> tuple[Step, ...]:
 
 
 def require_winners(value: Any, labels: np.ndarray, weights: np.ndarray) -> None:
-    due = decide(labels, weights)
-    got = as_array(value, due.shape, due=due.tolist())
-    for row, (mine, right) in enumerate(zip(got.ravel().tolist(), due.flat, strict=True)):
+    expected = decide(labels, weights)
+    got = as_array(value, expected.shape, expected=expected.tolist())
+    for row, (mine, right) in enumerate(zip(got.ravel().tolist(), expected.flat, strict=True)):
         if not isinstance(mine, str | int | float) or mine != right.item():
             verdict = _verdict(np.atleast_2d(labels)[row], np.atleast_2d(weights)[row])
-            where = f"In row {row}" if due.ndim else "In this vote"
-            raise Wrong(f"{where}, {verdict}, not {show(mine)}.", due.tolist())
+            where = f"In row {row}" if expected.ndim else "In this vote"
+            raise Wrong(f"{where}, {verdict}, not {show(mine)}.", expected.tolist())
 
 
 def _verdict(labels: np.ndarray, weights: np.ndarray) -> str:
@@ -137,7 +137,7 @@ def voting_mistakes(ballots: Ballots, argument: str) -> tuple[Mistake, ...]:
         return behaves_like(*(lambda r=rule, **case: decide(*ballots(case), r) for rule in rules))
 
     def picks_among(candidates: Rule, evidence: Evidence) -> bool:
-        return evidence.kind == "wrong" and all(
+        return evidence.is_wrong and all(
             mine in candidates(labels, weights).tolist()
             for case, reply in evidence.samples
             for mine, labels, weights in zip(
@@ -157,9 +157,9 @@ def voting_mistakes(ballots: Ballots, argument: str) -> tuple[Mistake, ...]:
         ) and not all(map(evidence.passes, evidence.trial.cases(evidence.trial.exercise.gate)))
 
     def cuts_words(evidence: Evidence) -> bool:
-        got, due = np.asarray(evidence.value), decide(*ballots(evidence.case))
-        is_text = got.dtype.kind == "U" and got.shape == due.shape
-        return is_text and bool(np.strings.startswith(due, got).all())
+        got, expected = np.asarray(evidence.value), decide(*ballots(evidence.case))
+        is_text = got.dtype.kind == "U" and got.shape == expected.shape
+        return is_text and bool(np.strings.startswith(expected, got).all())
 
     def needs_digits(evidence: Evidence) -> bool:
         labels = np.asarray(evidence.case[argument])

@@ -14,11 +14,11 @@ from knncourse.checks.voting.ballots import (
     require_winners,
     voting_mistakes,
 )
+from knncourse.checks.voting.harness import BareIndex, with_index
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.checks.voting.predictions import neighbours
 from knncourse.judge import Case, Exercise, Mistake, Part
-from knncourse.judge.diagnosis import error_says
-from knncourse.worker.harnesses.voting import BareIndex, with_index
+from knncourse.judge.evidence import error_says
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture

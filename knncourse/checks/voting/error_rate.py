@@ -8,7 +8,7 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer
+from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"truth": ["fig", "fig", "pear", "plum"], "predicted": ["fig", "pear", "pear", "plum"]}
 
@@ -59,7 +59,7 @@ def counts_every_prediction(evidence: Evidence) -> bool:
 
 def compares_whole_lists(evidence: Evidence) -> bool:
     arrays = {name: np.asarray(labels) for name, labels in evidence.case.items()}
-    return evidence.kind == "wrong" and evidence.passes(arrays)
+    return evidence.is_wrong and evidence.passes(arrays)
 
 
 EXERCISE = Exercise(

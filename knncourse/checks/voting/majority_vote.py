@@ -17,7 +17,7 @@ from knncourse.checks.voting.ballots import (
 )
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinking import fewer
+from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"neighbor_labels": [[7, 2, 2], [9, 5, 8]]}
 SHAPES = ((2, 3), (3, 3), (1, 5), (4, 1), (6, 4), (12, 7), (5, 20), (20, 9))

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.arithmetic import distance_table
 from knncourse.checks.inputs import SCALES, cloud
+from knncourse.checks.voting.harness import BareIndex
 from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
+from knncourse.geometry.distances import distance_table
 from knncourse.judge import Case, Evidence, Maker, Mistake, behaves_like
-from knncourse.judge.diagnosis import error_says
+from knncourse.judge.evidence import error_says
 from knncourse.judge.model import Step
-from knncourse.judge.shrinking import fewer, rounder, smaller
-from knncourse.worker.harnesses.voting import BareIndex
+from knncourse.judge.shrinker import fewer, rounder, smaller
 
 Combine = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Makes the predictions from the neighbours' labels or values, and their weights."""

@@ -8,10 +8,10 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import cloud, examples, other_types
 from knncourse.checks.voting import predictions
+from knncourse.checks.voting.harness import with_index
 from knncourse.checks.voting.predictions import Combine, neighbours
 from knncourse.checks.voting.weighting import Weighting, inverse
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
-from knncourse.worker.harnesses.voting import with_index
 
 EXAMPLE = {"points": [[0], [4], [20]], "values": [10, 21, 90], "queries": [[1], [20]], "k": 2}
 WEIGHTED = EXAMPLE | {"weighted": True}

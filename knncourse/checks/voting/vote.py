@@ -14,7 +14,7 @@ from knncourse.checks.voting.ballots import (
 )
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
-from knncourse.judge.shrinking import fewer
+from knncourse.judge.shrinker import fewer
 
 
 def ballots(case: Case) -> tuple[np.ndarray, np.ndarray]:

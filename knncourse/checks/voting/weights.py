@@ -8,8 +8,8 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import NARROW_INTEGERS, examples
 from knncourse.checks.voting.weighting import Weighting, inverse, normalised, weighting_mistakes
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
-from knncourse.judge.diagnosis import same
-from knncourse.judge.shrinking import fewer, rounder
+from knncourse.judge.evidence import same
+from knncourse.judge.shrinker import fewer, rounder
 
 SHAPES = ((2, 3), (1, 2), (3, 3), (4, 1), (5, 2), (8, 12))
 
@@ -69,7 +69,7 @@ def fails_only_at_zero(evidence: Evidence) -> bool:
 
 def divides_by_zero(evidence: Evidence) -> bool:
     is_undefined = evidence.reply.error == "ZeroDivisionError" or (
-        evidence.kind == "wrong" and not np.isfinite(evidence.value).all()
+        evidence.is_wrong and not np.isfinite(evidence.value).all()
     )
     return is_undefined and fails_only_at_zero(evidence)
 
@@ -143,7 +143,7 @@ EXERCISE = Exercise(
             "Rows without a zero are right. In a row that has any, each zero gets an equal share, "
             "and every other neighbour gets 0.",
             lambda evidence: (
-                evidence.kind == "wrong"
+                evidence.is_wrong
                 and fails_only_at_zero(evidence)
                 and not evidence.passes({"distances": np.array(evidence.case["distances"], float)})
             ),

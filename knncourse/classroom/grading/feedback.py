@@ -4,9 +4,9 @@ from markupsafe import Markup
 from nbgrader.api import SubmittedNotebook
 
 from knncourse import cells
-from knncourse.classroom.folder import write_whole
 from knncourse.classroom.grading.submission import Submission
 from knncourse.feedback.html import templates
+from knncourse.storage import atomic_write
 
 
 def write_feedback(submission: Submission, notebook: SubmittedNotebook) -> None:
@@ -36,7 +36,7 @@ def write_feedback(submission: Submission, notebook: SubmittedNotebook) -> None:
         )
     )
     folder = submission.folder.feedback(submission.student, submission.lesson)
-    write_whole(folder / f"{submission.assignment}.html", page)
+    atomic_write(folder / f"{submission.assignment}.html", page)
 
 
 # The graded notebook is rebuilt by the course, which has already escaped the student's text.

@@ -8,10 +8,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from knncourse import reference
 from knncourse.feedback.html import templates
 from knncourse.judge.model import Lesson
 from knncourse.judge.result import Result
+from knncourse.source import function_source
 
 
 def score_output(result: Result | None, html: str) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def _html_output(title: str, code: str, is_open: bool) -> dict[str, Any]:
 def code_output(source: str, name: str) -> dict[str, Any]:
     code = "# The module does not define this function."
     with suppress(LookupError):
-        code = _without_docstring(reference.function_source(source, name))
+        code = _without_docstring(function_source(source, name))
     coloured = highlight(code[:20_000], PythonLexer(), HtmlFormatter(noclasses=True, nowrap=True))
     return _html_output("Submitted code", Markup(coloured), is_open=True)
 

@@ -13,17 +13,18 @@ from nbgrader.preprocessors import AssignLatePenalties, NbGraderPreprocessor
 from traitlets import Bool
 from traitlets.config import Config
 
-from knncourse import curriculum, reference
-from knncourse.classroom.files import Refused
+from knncourse import reference
+from knncourse.classroom.archives import Refused
+from knncourse.classroom.contents import read_work
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.grading.assessing import assess
-from knncourse.classroom.grading.rebuilding import rebuild, stage
-from knncourse.classroom.grading.recording import record
+from knncourse.classroom.grading.assessor import assess
+from knncourse.classroom.grading.marks import record
+from knncourse.classroom.grading.notebook import rebuild, stage
 from knncourse.classroom.grading.sandbox import require_confinement
 from knncourse.classroom.grading.submission import Assessment, Submission
-from knncourse.classroom.picking import read_work
+from knncourse.course import built_in
 from knncourse.errors import CourseError
-from knncourse.judge.judging import SEED_VARIABLE
+from knncourse.judge.judge import SEED_VARIABLE
 
 NBGRADERS_FILES = ("timestamp.txt", "submission_secret.txt")
 
@@ -35,7 +36,7 @@ def configure(c: Config, root: Path) -> None:
     # Without this, nbgrader replaces each student's modules with the stubs.
     c.Autograde.exclude_overwriting = {
         lesson.name: [str(Path(file)) for file in reference.library_files()]
-        for lesson in curriculum.lessons()
+        for lesson in built_in().lessons
     }
     c.Execute.timeout = 300
 

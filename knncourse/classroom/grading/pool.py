@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 
-from knncourse.classroom.folder import write_whole
-from knncourse.classroom.grading.assessing import assess
+from knncourse.classroom.grading.assessor import assess
 from knncourse.classroom.grading.submission import Assessment, Submission
 from knncourse.errors import CourseError
+from knncourse.storage import atomic_write
 
 
 def assess_all(
@@ -41,7 +41,7 @@ def _assess(submission: Submission, confined: bool, force: bool) -> Assessment |
     if not force and before and submission.notebook.exists() and submission.is_current(before):
         return None
     assessment, notebook = assess(submission, confined)
-    write_whole(submission.notebook, json.dumps(notebook))
+    atomic_write(submission.notebook, json.dumps(notebook))
     return assessment
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from nbgrader.api import Gradebook
 
-from knncourse.classroom.folder import ClassFolder, write_whole
+from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.grading.feedback import write_feedback
 from knncourse.classroom.grading.lateness import settle_lateness, time_of
+from knncourse.classroom.grading.marks import record
 from knncourse.classroom.grading.plugin import NBGRADERS_FILES
 from knncourse.classroom.grading.pool import assess_all
-from knncourse.classroom.grading.recording import record
 from knncourse.classroom.grading.submission import Assessment, Submission
+from knncourse.storage import atomic_write
 
 
 def grade(
@@ -49,6 +50,6 @@ def _save(
     for file in (submission.submitted / name for name in NBGRADERS_FILES):
         if file.is_file() and not file.is_symlink():
             for folder in (submission.autograded, feedback):
-                write_whole(folder / file.name, file.read_bytes())
+                atomic_write(folder / file.name, file.read_bytes())
     # Last, because this record is what says that the submission is done.
     assessment.save(submission.autograded)

@@ -38,7 +38,7 @@ def obstacle(folder: ClassFolder) -> str | None:
                 failure = runner.load()
         except WorkerError as error:
             return str(error)
-    return (failure.detail or failure.problem) if failure else None
+    return (failure.detail or failure.verdict) if failure else None
 
 
 def require_confinement(folder: ClassFolder, override: str) -> None:

@@ -5,12 +5,13 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from knncourse import __version__, curriculum
-from knncourse.classroom.files import Refused
-from knncourse.classroom.folder import ClassFolder, read_json, write_whole
-from knncourse.classroom.picking import read_work
+from knncourse import __version__
+from knncourse.classroom.archives import Refused
+from knncourse.classroom.contents import read_work
+from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
+from knncourse.storage import atomic_write, read_json
 
 RECORD_FILE = "assessment.json"
 
@@ -35,7 +36,7 @@ class Assessment:
         return cls(**record) if record.keys() == cls.__dataclass_fields__.keys() else None
 
     def save(self, autograded: Path) -> None:
-        write_whole(autograded / RECORD_FILE, json.dumps(asdict(self), indent=1))
+        atomic_write(autograded / RECORD_FILE, json.dumps(asdict(self), indent=1))
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Submission:
 
     @property
     def lesson(self) -> Lesson:
-        return curriculum.find_lesson(self.assignment)
+        return self.folder.course.lesson(self.assignment)
 
     @property
     def submitted(self) -> Path:

@@ -1,0 +1,165 @@
+"""Picks out of a student's files the two things that are graded: modules, and a notebook."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from knncourse import cells, reference
+from knncourse.classroom.archives import Refused, entries_in_folder, unpack
+from knncourse.classroom.likeness import is_untouched
+from knncourse.classroom.work import Work, answers_in
+from knncourse.course import built_in
+from knncourse.judge.model import Lesson
+from knncourse.storage import parse_json
+from knncourse.student.submission import FORMAT, MANIFEST
+
+MAX_MODULE_BYTES = 1_000_000
+# A student who zips a whole clone hands in the course's own folders as well.
+_THE_COURSES = re.compile(
+    r"(^|/)(solutions/(knnlib|notebooks)|knncourse/(checks|figures)|tests/catalogue)/"
+)
+
+Files = dict[PurePosixPath, bytes]
+
+
+def read_work(folder: Path, lesson: Lesson) -> Work:
+    if folder.is_symlink():
+        raise Refused("it is a link to another folder")
+    return pick_work(unpack(entries_in_folder(folder)), lesson)
+
+
+def pick_work(files: Files, lesson: Lesson) -> Work:
+    files = {path: data for path, data in files.items() if not _THE_COURSES.search(str(path))}
+    files = _without_other_submissions(files, lesson)
+    modules: dict[str, bytes] = {}
+    home, notes = PurePosixPath(), []
+    if versions := _versions(files, lesson, assignment=lesson.name):
+        module = _choose(files, versions, lesson)
+        if others := [str(path) for path in versions if files[path] != files[module]]:
+            notes.append(f"`{module}` was graded, but it also holds `{'`, `'.join(others)}`.")
+        if module.match(lesson.file):
+            home = module.parents[lesson.file.count("/")]
+            inside = (p for p in files if p.is_relative_to(home / "knnlib") and p.suffix == ".py")
+            modules = {path.relative_to(home).as_posix(): files[path] for path in inside}
+        else:
+            for earlier in built_in().lessons_before(lesson):
+                if loose := _versions(files, earlier, assignment=lesson.name):
+                    modules[earlier.file] = files[_choose(files, loose, earlier)]
+            modules[lesson.file] = files[module]
+    if sum(map(len, modules.values())) > MAX_MODULE_BYTES:
+        raise Refused(f"its knnlib is larger than {MAX_MODULE_BYTES // 10**6} MB")
+    manifest = _read_manifest(files.get(home / MANIFEST, b""), lesson)
+    notebook = _pick_notebook(files, lesson, home)
+    has_others = not notebook and any(path.suffix == ".ipynb" for path in files)
+    if has_others and is_untouched(modules.get(lesson.file, b""), lesson):
+        raise Refused(f"it holds no work on {lesson.name}, and the notebook of something else")
+    return Work(modules, notebook, manifest, tuple(notes))
+
+
+def _without_other_submissions(files: Files, lesson: Lesson) -> Files:
+    """Beside this lesson's zip, another's is a slip. Alone, it is kept, to be refused by name."""
+    made_for = {
+        path.parent: parse_json(files[path]).get("lesson")
+        for path in files
+        if path.name == MANIFEST
+    }
+    if lesson.name not in made_for.values():
+        return files
+
+    def is_this_lessons(path: PurePosixPath) -> bool:
+        homes = (made_for[folder] for folder in path.parents if made_for.get(folder))
+        return next(homes, lesson.name) == lesson.name
+
+    return {path: data for path, data in files.items() if is_this_lessons(path)}
+
+
+def _versions(files: Files, lesson: Lesson, assignment: str) -> list[PurePosixPath]:
+    """The files that could be a lesson's module, by name or by what they define."""
+    names = "|".join(exercise.name for exercise in lesson.exercises)
+    defines = re.compile(rf"^def +({names})\b".encode(), re.M)
+    candidates = [
+        path
+        for path, data in files.items()
+        if path.suffix.lower() == ".py"
+        and (_has_the_name(path, lesson.file) or defines.search(data))
+    ]
+    return _narrowed(
+        candidates,
+        lambda path: not is_untouched(files[path][:MAX_MODULE_BYTES], lesson),
+        # Of several assignments' folders, each has its own copy of the module.
+        lambda path: assignment in path.parts or not re.search(r"(^|/)\d\d_\w+/knnlib/", str(path)),
+    )
+
+
+def _has_the_name(path: PurePosixPath, module: str) -> bool:
+    """The given `fast/scan.py` is no version of the student's `scan.py`."""
+    return path.name == Path(module).name and not any(map(path.match, _namesakes(module)))
+
+
+@cache
+def _namesakes(module: str) -> list[str]:
+    others = (file for file in reference.library_files() if file != module)
+    return [file.removeprefix("knnlib/") for file in others if Path(file).name == Path(module).name]
+
+
+def _choose(files: Files, versions: list[PurePosixPath], lesson: Lesson) -> PurePosixPath:
+    """Within one zip or folder, the file in its proper place is the one that was checked."""
+    zips = {str(path).lower().rpartition(".zip/")[0] for path in versions}
+    found = _narrowed(versions, lambda path: len(zips) == 1 and path.match(lesson.file))
+    if len({files[path] for path in found}) > 1:
+        raise Refused(f"it holds different versions of {lesson.file}: {', '.join(map(str, found))}")
+    return _narrowed(found, lambda path: path.match(lesson.file))[0]
+
+
+def _pick_notebook(files: Files, lesson: Lesson, home: PurePosixPath) -> bytes | None:
+    notebooks = {
+        path: cells.parse(data) for path, data in files.items() if path.suffix.lower() == ".ipynb"
+    }
+    first_check = f'check("{lesson.exercises[0].name}")'
+    candidates = [
+        path
+        for path, parsed in notebooks.items()
+        if path.stem == lesson.name
+        or any(
+            f'begin("{lesson.name}")' in cell["source"] or cell["source"] == first_check
+            for cell in parsed
+        )
+    ]
+
+    found = _narrowed(
+        candidates,
+        lambda path: bool(notebooks[path]),
+        lambda path: bool(answers_in(notebooks[path])),
+        lambda path: path.is_relative_to(home),
+    )
+    if len({answers_in(notebooks[path]) for path in found}) > 1:
+        # Rather than choose between versions, let the marker read the answers from all of them.
+        merged = [cell for path in found for cell in notebooks[path]]
+        return json.dumps(
+            {"cells": merged, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        ).encode()
+    return files[found[0]] if found else None
+
+
+def _narrowed(
+    paths: Iterable[PurePosixPath], *preferences: Callable[[PurePosixPath], bool]
+) -> list[PurePosixPath]:
+    """Apply each preference in turn, unless it would leave nothing."""
+    remaining = sorted(paths)
+    for prefers in preferences:
+        remaining = list(filter(prefers, remaining)) or remaining
+    return remaining
+
+
+def _read_manifest(data: bytes, lesson: Lesson) -> dict[str, Any]:
+    manifest = parse_json(data)
+    if not isinstance(manifest.get("format"), int):
+        return {}
+    if manifest["format"] > FORMAT:
+        raise Refused("it was made by a newer knncourse; upgrade yours")
+    if manifest.get("lesson") != lesson.name:
+        raise Refused(f"it was made for {manifest.get('lesson')}, not {lesson.name}")
+    return manifest

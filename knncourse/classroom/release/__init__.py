@@ -1,0 +1,1 @@
+"""Releasing: from the instructor's sources to what students receive."""

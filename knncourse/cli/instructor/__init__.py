@@ -1,0 +1,9 @@
+"""The instructor's commands. Classroom code is imported only when one of them runs."""
+
+import typer
+
+from knncourse.cli.instructor import grading, lms, release
+
+app = typer.Typer(help="Run a class (for instructors).", no_args_is_help=True)
+for group in (release, lms, grading):
+    app.add_typer(group.app)

@@ -1,0 +1,79 @@
+"""Python source as text: its functions, and the stubs that are made from solutions."""
+
+import ast
+import io
+import re
+import warnings
+from collections.abc import Collection
+from pathlib import Path
+
+_REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?^ *### END SOLUTION\n", re.M | re.S)
+_MARKER = re.compile(r"^ *### (?:BEGIN|END) SOLUTION\n", re.M)
+
+
+def modules_in(folder: Path) -> list[Path]:
+    """The Python files below a folder, without hidden ones such as Jupyter's checkpoints."""
+    return sorted(
+        file
+        for file in folder.rglob("*.py")
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(folder).parts)
+    )
+
+
+def with_stubs(source: str, keep: Collection[str] = ()) -> str:
+    """A module with each solution, but for those in `keep`, replaced by a stub."""
+
+    def stub(region: re.Match[str]) -> str:
+        name = re.findall(r"^def (\w+)", source[: region.start()], re.M)[-1]
+        if name in keep:
+            return region[0]
+        message = f"Exercise {name}: your code here"
+        return f'{region[1]}raise NotImplementedError("{message}")\n'
+
+    return _REGION.sub(stub, source)
+
+
+def without_markers(source: str) -> str:
+    return _MARKER.sub("", source)
+
+
+def statements_in(source: str | bytes) -> list[ast.stmt]:
+    """The top level of anyone's module. Empty if it will not parse."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def function_source(source: str, name: str) -> str:
+    return "".join(io.StringIO(source).readlines()[function_lines(source, name)])
+
+
+def function_lines(source: str, name: str) -> slice:
+    """Where a top-level function is, decorators included. Raises LookupError if nowhere."""
+    if not (statements := statements_in(source)):
+        return _lines_by_layout(source, name)
+    for node in reversed(statements):
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+            return slice(first - 1, node.end_lineno)
+    raise LookupError(name)
+
+
+def _lines_by_layout(source: str, name: str) -> slice:
+    """A function that will not parse is the one that a student most wants to reset."""
+    pattern = rf"^(?:@.*\n)*def +{name}\b[\s\S]*?\n(?=\n*^(?:def |class |@)|\Z)"
+    if not (found := re.search(pattern, source + "\n", re.M)):
+        raise LookupError(name)
+    return slice(source.count("\n", 0, found.start()), source.count("\n", 0, found.end()))
+
+
+def with_function(source: str, name: str, replacement: str) -> str:
+    """A module's source with one function replaced, or added if it was not there."""
+    lines = io.StringIO(source).readlines()
+    try:
+        lines[function_lines(source, name)] = [replacement]
+    except LookupError:
+        lines += ["\n\n", replacement]
+    return "".join(lines)

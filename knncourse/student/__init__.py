@@ -1,0 +1,1 @@
+"""A student's workspace, and all that they can do to it."""
