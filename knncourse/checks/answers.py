@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.judge import Wrong
+from knncourse.judge import Malformed, Wrong
 from knncourse.judge.display import show
 
 
@@ -17,14 +17,16 @@ def as_array(
     try:
         array = np.asarray(value)
     except ValueError:
-        raise Wrong(f"{what} should {wanted}, not rows of different lengths.", expected) from None
+        raise Malformed(
+            f"{what} should {wanted}, not rows of different lengths.", expected
+        ) from None
     if array.dtype == object and array.ndim == 0:
         kind = getattr(value, "kind", type(value).__name__)
         found = "`None`" if value is None else f"a `{kind}`"
-        raise Wrong(f"{what} should {wanted}, and not be {found}.", expected)
+        raise Malformed(f"{what} should {wanted}, and not be {found}.", expected)
     if array.shape != shape:
         found = f"has shape {array.shape}" if array.shape else "is a single value"
-        raise Wrong(f"{what} should {wanted}, but it {found}.", expected)
+        raise Malformed(f"{what} should {wanted}, but it {found}.", expected)
     return array
 
 
@@ -33,7 +35,7 @@ def as_floats(
 ) -> np.ndarray:
     array = as_array(value, shape, what, expected)
     if array.dtype.kind not in "iuf":
-        raise Wrong(
+        raise Malformed(
             f"{what} should {'hold real numbers' if shape else 'be a real number'}.", expected
         )
     return array.astype(float)
@@ -45,16 +47,18 @@ def as_indices(
     """Whole numbers that can index n things."""
     array = as_array(value, shape, what, expected)
     if array.size and array.dtype.kind not in "iu":
-        raise Wrong(f"{what} should be of an integer type: NumPy cannot index by floats.", expected)
+        raise Malformed(
+            f"{what} should be of an integer type: NumPy cannot index by floats.", expected
+        )
     if np.any((array < 0) | (array >= n)):
-        raise Wrong(f"{what} should lie between 0 and {n - 1}.", expected)
+        raise Malformed(f"{what} should lie between 0 and {n - 1}.", expected)
     return array.astype(int)
 
 
 def as_tuple(value: Any, *names: str, expected: Any = None) -> tuple[Any, ...]:
     """Several results, returned together."""
     if not isinstance(value, tuple | list | np.ndarray) or len(value) != len(names):
-        raise Wrong(f"The result should be `({', '.join(names)})`.", expected)
+        raise Malformed(f"The result should be `({', '.join(names)})`.", expected)
     return tuple(value)
 
 

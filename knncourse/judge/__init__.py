@@ -5,7 +5,17 @@ Nothing in this package imports student code, or knows a lesson: it is given a `
 
 from knncourse.judge.course import Course
 from knncourse.judge.evidence import Evidence, behaves_like
-from knncourse.judge.model import Budget, Case, Exercise, Lesson, Maker, Mistake, Part, Wrong
+from knncourse.judge.model import (
+    Budget,
+    Case,
+    Exercise,
+    Lesson,
+    Maker,
+    Malformed,
+    Mistake,
+    Part,
+    Wrong,
+)
 from knncourse.worker.verdicts import Verdict
 
 __all__ = [
@@ -16,6 +26,7 @@ __all__ = [
     "Exercise",
     "Lesson",
     "Maker",
+    "Malformed",
     "Mistake",
     "Part",
     "Verdict",

@@ -29,6 +29,10 @@ class Wrong(Exception):
         self.reason, self.expected = reason, expected
 
 
+class Malformed(Wrong):
+    """The answer has not even the form of a right one: its type or its shape is wrong."""
+
+
 @dataclass(frozen=True)
 class Budget:
     """The most work that one call may do."""
@@ -60,12 +64,14 @@ class Part:
 
 @dataclass(frozen=True)
 class Mistake:
-    """A known kind of mistake, recognised by how the code behaves."""
+    """A wrong idea, recognised by how the code behaves, and an answer that shows it."""
 
     name: str
     advice: str
     fits: Callable[[Any], bool]
-    """Given the `Evidence`, whether this is the mistake."""
+    """Given the `Evidence`, whether this is the mistake. Raising `Wrong` is a way to say no."""
+    example: str = ""
+    """A body for the exercise's function that makes this mistake, and must be told so."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

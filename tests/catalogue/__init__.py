@@ -46,8 +46,16 @@ def right(exercise, label, body, above=""):
 
 
 def answers():
+    """The example beside each named mistake, and then all that this folder lists."""
     modules = (found.name for found in pkgutil.iter_modules(__path__))
-    return [a for name in modules for a in importlib.import_module(f"{__name__}.{name}").ANSWERS]
+    listed = [a for name in modules for a in importlib.import_module(f"{__name__}.{name}").ANSWERS]
+    examples = [
+        wrong(exercise.name, mistake.name, mistake.example)
+        for exercise in built_in().exercises
+        for mistake in exercise.mistakes
+        if mistake.example
+    ]
+    return examples + listed
 
 
 def write_solved(workspace, *replacements):
