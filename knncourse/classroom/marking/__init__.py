@@ -1,0 +1,1 @@
+"""Marking written answers, by the instructor or by assistants."""
