@@ -1,9 +1,14 @@
 """The course folder: nbgrader's own layout, and the few files that are added to it."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from knncourse.classroom.lock import exclusively
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.judge import Course, Lesson
@@ -30,6 +35,41 @@ class ClassFolder:
         if folder._settings().get("format", 0) > FORMAT:
             raise CourseError("This course folder was made by a newer knncourse. Upgrade yours.")
         return folder
+
+    @contextmanager
+    def locked(self, command: str) -> Iterator[None]:
+        """Every command that writes does so inside this. It can be nested."""
+        with exclusively(self.root, command) as is_outermost:
+            if is_outermost:
+                self.admit_incoming()
+            yield
+
+    def admit_incoming(self) -> None:
+        """Move whole submissions into `submitted/`, and what they replace into `superseded/`.
+
+        It takes two renames, so a command that is killed between them leaves the rest to the next.
+        """
+        for work in self.incoming.glob("[!.]*/*"):
+            target, shelf = (
+                self.root / "submitted" / work.parent.name,
+                self.superseded(work.parent.name),
+            )
+            target.mkdir(parents=True, exist_ok=True)
+            if (old := target / work.name).exists():
+                shelf.mkdir(parents=True, exist_ok=True)
+                places = (shelf / f"{work.name}-{number}" for number in count(1))
+                old.rename(next(place for place in places if not place.exists()))
+            work.rename(old)
+        shutil.rmtree(self.incoming, ignore_errors=True)
+
+    @property
+    def incoming(self) -> Path:
+        """Holds STUDENT/ASSIGNMENT on its way in, and drafts, whose names begin with a dot."""
+        return self.root / ".incoming"
+
+    @property
+    def late_policies(self) -> Path:
+        return self.root / "late.json"
 
     @property
     def course(self) -> Course:
@@ -76,6 +116,10 @@ class ClassFolder:
 
     def superseded(self, student: str) -> Path:
         return self.root / "superseded" / student
+
+    def versions(self, student: str, lesson: Lesson) -> list[Path]:
+        """The submissions that were replaced."""
+        return sorted(self.superseded(student).glob(f"{lesson.name}-*"))
 
     def shelved(self, student: str, lesson: Lesson) -> dict[Path, dict[str, Any]]:
         """The versions that were replaced, each with its origin."""

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.tables import read_csv
-from knncourse.errors import CourseError
+from knncourse.errors import CourseError, unknown
 
 ROSTER_FILE = "roster.csv"
 
@@ -37,6 +38,28 @@ class Student:
     """When they handed in, if the table is about one assignment."""
     roster_id: str = ""
     """What the roster calls them, if their work was first collected under another id."""
+    group: str = ""
+    other_ids: tuple[str, ...] = ()
+    """Such as a login name or a registrar's number."""
+
+    @property
+    def ids(self) -> set[str]:
+        ids = (self.id, self.roster_id, self.lms_id, self.email, *self.other_ids)
+        return set(filter(None, ids))
+
+
+def find_student(students: Iterable[Student], text: str) -> Student:
+    """The one student who has this id of any kind, or else this name."""
+    listed, wanted = list(students), comparable(text)
+    by_id = [each for each in listed if wanted in map(comparable, each.ids)]
+    found = by_id or [each for each in listed if wanted and comparable(each.name) == wanted]
+    if not found:
+        raise unknown("student", text, sorted(id_ for each in listed for id_ in each.ids))
+    # What names a student's folder always means that student.
+    found = [each for each in found if each.id == text] or found
+    if len(found) > 1:
+        raise CourseError(f"{text!r} could be {' or '.join(each.id for each in found)}. Say which.")
+    return found[0]
 
 
 def class_roster(folder: ClassFolder, enrolled: list[Student]) -> list[Student] | None:
