@@ -1,7 +1,7 @@
 import pytest
 
 from knncourse.build.notebooks import model_answers
-from knncourse.classroom.marking.questions import read_questions, read_rubric
+from knncourse.classroom.rubrics.questions import read_questions, read_rubric
 from tests.classroom.conftest import LESSON
 
 

@@ -1,0 +1,1 @@
+"""Written questions, their rubrics, and the points of them that each answer met."""
