@@ -41,6 +41,8 @@ def test_check_as_json_from_a_subfolder(solved):
         "points": 5,
         "score": 5,
         "message": "",
+        "mistake": None,
+        "lines": [],
     }
     assert "no absolute value" in second["message"]
     assert "no absolute value" in knncourse("check", "manhattan", cwd=solved.root, expect=1)

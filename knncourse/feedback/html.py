@@ -37,7 +37,8 @@ def templates(package: str) -> Environment:
     return environment
 
 
-def result_html(result: Result, notes: Sequence[str] = ()) -> str:
+def result_html(result: Result, notes: Sequence[str] = (), reveal: bool = False) -> str:
+    """With `reveal`, an edit that mends the code is shown too."""
     return (
         templates(__package__)
         .get_template("result.html")
@@ -45,7 +46,9 @@ def result_html(result: Result, notes: Sequence[str] = ()) -> str:
             result=result,
             colour=_COLOURS[result.status],
             loan_note=text.loan_note(result),
-            exhibits=text.exhibits(result.diagnosis) if result.diagnosis else [],
+            diagnoses=[result.diagnosis, *result.others] if result.diagnosis else [],
+            exhibits=text.exhibits,
+            reveal=reveal,
             picture=result.diagnosis.picture() if result.diagnosis else None,
             notes=notes,
         )

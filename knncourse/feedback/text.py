@@ -42,8 +42,12 @@ def message(result: Result) -> str:
             f"  {label + ':':<10}{indent(text, ' ' * 12)[12:]}"
             for label, text in exhibits(diagnosis)
         ]
+        lines.append(diagnosis.pattern)
+        if diagnosis.pointer:
+            lines += [diagnosis.pointer, indent(diagnosis.quoted, "  ")]
         if diagnosis.mistake:
             lines.append(f"Likely mistake: {diagnosis.mistake}. {diagnosis.advice}")
+    lines += [slip.text for slip in result.slips]
     return "\n".join(filter(None, [*lines, loan_note(result)]))
 
 
@@ -54,4 +58,6 @@ def as_json(result: Result) -> dict[str, object]:
         "points": result.points,
         "score": result.score,
         "message": message(result),
+        "mistake": (result.diagnosis and result.diagnosis.mistake) or None,
+        "lines": list(result.diagnosis.lines) if result.diagnosis else [],
     }

@@ -31,24 +31,24 @@ class Judge:
         self._marks: dict[tuple[object, ...], Marks] = {}
         self._importable: dict[str, bool] = {}
 
-    def check(self, exercise: Exercise) -> Result:
+    def check(self, exercise: Exercise, every_part: bool = False) -> Result:
         lesson = self.course.lesson_of(exercise)
         marks, loans = self._best_marks(exercise)
-        diagnosis = None
-        if marks.failure:
-            with self._trial(exercise, loans) as trial:
-                diagnosis = diagnose(lesson, trial, marks.failure)
-            if loans and self.confined:
-                diagnosis = without_student_text(diagnosis)
-            elif loans:
-                diagnosis = replace(diagnosis, printed="")
+        with self._trial(exercise, loans) as trial:
+            failures = marks.failures if every_part else marks.failures[:1]
+            diagnoses = [diagnose(lesson, trial, failure) for failure in failures]
+        if loans and self.confined:
+            diagnoses = [without_student_text(diagnosis) for diagnosis in diagnoses]
+        elif loans:
+            diagnoses = [replace(diagnosis, printed="") for diagnosis in diagnoses]
         return Result(
             lesson=lesson,
             exercise=exercise,
             score=marks.score,
             points=exercise.points,
             earned=marks.earned,
-            diagnosis=diagnosis,
+            diagnosis=next(iter(diagnoses), None),
+            others=tuple(diagnoses[1:]),
             started=marks.started,
             fix_first=lent_names(self.course, loans),
         )

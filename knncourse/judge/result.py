@@ -22,7 +22,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnosis:
-    """The first part that failed. Any of the texts but `reason` may be empty."""
+    """Why a part failed. Any of the texts but `reason` may be empty."""
 
     claim: str
     reason: str
@@ -33,8 +33,27 @@ class Diagnosis:
     expected: str = ""
     frames: str = ""
     printed: str = ""
+    pattern: str = ""
+    """What the failures have in common."""
+    lines: tuple[int, ...] = ()
+    """The lines of the lesson's module to look at."""
+    pointer: str = ""
+    """What to look at on those lines. It does not give away the fix."""
+    quoted: str = ""
+    """Those lines, numbered."""
+    edit: str = ""
+    """The change that was seen to mend the failure, as a diff."""
     case: Case
     picture: Callable[[], Picture | None] = lambda: None
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A statement at the top level of a module that could not be run, and so was left out."""
+
+    file: str
+    line: int
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +65,10 @@ class Result:
     earned: tuple[bool, ...]
     """For each part, whether it scored."""
     diagnosis: Diagnosis | None
+    """Of the first part that failed."""
+    others: tuple[Diagnosis, ...] = ()
+    """Of the further parts that failed for another reason, if they were asked for."""
+    slips: tuple[Slip, ...] = ()
     started: bool = True
     fix_first: tuple[str, ...] = ()
     """Earlier exercises or modules that failed, for which the course's versions stood in."""

@@ -38,8 +38,12 @@ class Marks:
     exercise: Exercise
     earned: tuple[bool, ...]
     """For each part, whether it scored."""
-    failure: Failure | None
-    """The failure of the first part that failed."""
+    failures: tuple[Failure, ...]
+    """One for each part that failed, or one alone if the gate did."""
+
+    @property
+    def failure(self) -> Failure | None:
+        return next(iter(self.failures), None)
 
     @property
     def score(self) -> int:
@@ -74,10 +78,10 @@ class Trial:
             # Nothing scores. An earlier part, the worked example, is a kinder failure to show.
             earlier = () if at_gate.verdict.is_slow else parts[: parts.index(gate)]
             failure = next(filter(None, map(self.first_failure, earlier)), at_gate)
-            return Marks(self.exercise, (False,) * len(parts), failure)
+            return Marks(self.exercise, (False,) * len(parts), (failure,))
         failures = [None if part is gate else self.first_failure(part) for part in parts]
         earned = tuple(failure is None for failure in failures)
-        return Marks(self.exercise, earned, next(filter(None, failures), None))
+        return Marks(self.exercise, earned, tuple(filter(None, failures)))
 
     def first_failure(self, part: Part) -> Failure | None:
         deadline = time.monotonic() + PART_PATIENCE * part.seconds
