@@ -1,8 +1,14 @@
 """Reads and writes the files that the course keeps."""
 
 import json
+import os
+import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from knncourse.errors import CourseError
 
@@ -22,13 +28,38 @@ def parse_json(data: bytes) -> dict[str, Any]:
         return {}
 
 
-def atomic_write(file: Path, content: str | bytes) -> None:
-    """Write a file so that, if the process is killed, it is either the old one or the new."""
+def atomic_write(file: Path, content: str | bytes, private: bool = False) -> None:
+    """Write a file so that, after a kill, a crash or a full disk, it is the old one or the new.
+
+    A file keeps its permissions. A new one that is `private` can be read by its owner alone.
+    """
     if file.is_dir():
         raise CourseError(f"{file} is a folder. Give the name of a file.")
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.draft")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    if file.exists():
-        file.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those.
-    draft.replace(file)
+    _remove_abandoned_drafts(file.parent)
+    draft = file.with_name(f".draft-{os.getpid()}-{secrets.token_hex(4)}")
+    try:
+        draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
+        if file.is_file() and not file.is_symlink():
+            # nbgrader leaves files read-only, and Windows will not replace those.
+            mode = stat.S_IMODE(file.stat().st_mode) | stat.S_IWUSR
+            for each in (file, draft):
+                with suppress(PermissionError):  # It may be a colleague's, in a shared folder.
+                    each.chmod(mode)
+        with draft.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())  # A network disk may say only now that it is full.
+        draft.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    for draft in folder.glob(".draft-*-*"):
+        with suppress(ValueError, OverflowError, OSError):
+            if not psutil.pid_exists(int(draft.name.split("-")[1])):
+                draft.unlink()
