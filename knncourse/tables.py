@@ -114,7 +114,7 @@ def _trimmed(row: list[str]) -> list[str]:
 
 def _as_wide_as_most(lines: list[_Line]) -> Callable[[list[str]], bool]:
     widths = Counter(len(cells) for _, cells in lines)
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    usual = max(widths, key=lambda width: (widths[width], width > 1, -width), default=0)
     return lambda cells: len(cells) >= usual
 
 

@@ -47,6 +47,7 @@ def _watch(folder, command, copies):
             return
         is_copying = True
         files = contents(folder) | ({emptied: b""} if emptied else {})
+        files = {name: data for name, data in files.items() if not name.startswith(".lock")}
         if (state := hash(frozenset(files.items()))) not in seen:
             seen.add(state)
             target = shutil.copytree(folder, copies / f"{len(seen):04}" / folder.name, True)
@@ -63,10 +64,11 @@ def _watch(folder, command, copies):
             copy()
             if arguments[2] & (os.O_TRUNC | os.O_EXCL) and not isinstance(arguments[0], int):
                 file = Path(os.fsdecode(arguments[0])).resolve()
-                if file.is_relative_to(folder) and file.parent.is_dir():
+                if file.is_relative_to(folder) and file.parent.is_dir() and not file.is_dir():
                     copy(file.relative_to(folder).as_posix())
 
     if sqlalchemy := sys.modules.get("sqlalchemy"):
         sqlalchemy.event.listen(sqlalchemy.Engine, "commit", lambda _: copy())
     sys.addaudithook(hook)
     command()
+    assert not is_copying, "a copy failed, and the command swallowed the error"
