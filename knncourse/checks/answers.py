@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.judge import Malformed, Wrong
+from knncourse.judge import Malformed, NearMiss, Wrong
 from knncourse.judge.display import show
+
+NEAR = 0.02
+"""A number that is off by no more than this share of the largest is a `NearMiss`."""
 
 
 def as_array(
@@ -73,8 +76,11 @@ def require_close(
     expected = target if expected is None else expected
     target = np.asarray(target, dtype=float)
     got = as_floats(value, target.shape, what, expected)
-    is_off = ~(np.abs(got - target) <= tolerance)
+    error = np.abs(got - target)
+    is_off = ~(error <= tolerance)
     if is_off.any():
-        place = tuple(np.argwhere(is_off)[0].tolist())
+        is_far = is_off & ~(error <= NEAR * np.abs(target).max())
+        place = tuple(np.argwhere(is_far if is_far.any() else is_off)[0].tolist())
         where = f" at {list(place)}" if place else ""
-        raise Wrong(f"{what} is {show(got[place])}{where}, not {show(target[place])}.", expected)
+        reason = f"{what} is {show(got[place])}{where}, not {show(target[place])}."
+        raise (Wrong if is_far.any() else NearMiss)(reason, expected)

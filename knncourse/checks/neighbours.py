@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knncourse.checks.answers import as_floats, as_indices, as_tuple
+from knncourse.checks.answers import NEAR, as_floats, as_indices, as_tuple
 from knncourse.geometry.distances import distance_table, distance_tolerance
-from knncourse.judge import Wrong
+from knncourse.judge import NearMiss, Wrong
 from knncourse.judge.display import show
 
 
@@ -42,18 +42,22 @@ def _require(value: Any, table: np.ndarray, k: int, tolerance: float) -> None:
     table, least, distances, indices = np.atleast_2d(table, least, distances, indices)
     actual = np.take_along_axis(table, indices, axis=1)
 
-    def wrong(row: int, reason: str) -> Wrong:
-        return Wrong(reason.capitalize() if is_single else f"For query {row}, {reason}", expected)
+    def wrong(row: int, reason: str, kind: type[Wrong] = Wrong) -> Wrong:
+        return kind(reason.capitalize() if is_single else f"For query {row}, {reason}", expected)
+
+    def require_distances(within: float, kind: type[Wrong]) -> None:
+        for row, place in np.argwhere(~(np.abs(distances - actual) <= within)):
+            raise wrong(
+                row,
+                f"point {indices[row, place]} is at distance {show(actual[row, place])}, but the "
+                f"distance returned with it is {show(distances[row, place])}.",
+                kind,
+            )
 
     ranked = np.sort(indices, axis=1)
     for row, place in np.argwhere(ranked[:, 1:] == ranked[:, :-1]):
         raise wrong(row, f"point {ranked[row, place]} is returned more than once.")
-    for row, place in np.argwhere(~(np.abs(distances - actual) <= tolerance)):
-        raise wrong(
-            row,
-            f"point {indices[row, place]} is at distance {show(actual[row, place])}, but the "
-            f"distance returned with it is {show(distances[row, place])}.",
-        )
+    require_distances(tolerance + NEAR * actual.max(), Wrong)
     for row, _ in np.argwhere(np.sort(actual, axis=1) > least + tolerance):
         left_out = np.setdiff1d(np.arange(table.shape[1]), indices[row])
         missed, kept = left_out[table[row, left_out].argmin()], indices[row, actual[row].argmax()]
@@ -64,3 +68,4 @@ def _require(value: Any, table: np.ndarray, k: int, tolerance: float) -> None:
         )
     for row, _ in np.argwhere(np.abs(actual - least) > tolerance):
         raise wrong(row, "these are the right points, but they do not come nearest first.")
+    require_distances(tolerance, NearMiss)

@@ -13,6 +13,7 @@ from knncourse.judge.model import (
     Maker,
     Malformed,
     Mistake,
+    NearMiss,
     Part,
     Wrong,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "Maker",
     "Malformed",
     "Mistake",
+    "NearMiss",
     "Part",
     "Verdict",
     "Wrong",

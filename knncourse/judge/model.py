@@ -33,6 +33,10 @@ class Malformed(Wrong):
     """The answer has not even the form of a right one: its type or its shape is wrong."""
 
 
+class NearMiss(Wrong):
+    """The answer is right but for a small error in its numbers. That costs only one part."""
+
+
 @dataclass(frozen=True)
 class Budget:
     """The most work that one call may do."""
@@ -54,7 +58,7 @@ class Part:
     """Small cases first, so that a call which never ends is reported on a small one."""
     _: KW_ONLY
     gate: bool = False
-    """Plain random data. Each exercise has one such part, and no other scores unless it does."""
+    """Plain random data, with no edge in it. Each exercise has one, and all else depends on it."""
     unchanged: bool = False
     """Also demands that the arguments are left as they were."""
     budgets: tuple[Budget, ...] = ()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.judge.model import Case, Exercise, Part, Wrong
+from knncourse.judge.model import Case, Exercise, NearMiss, Part, Wrong
 from knncourse.judge.runner import Reply, Runner
 from knncourse.worker.verdicts import Verdict
 
@@ -26,6 +26,7 @@ class Failure:
     verdict: Verdict
     reason: str = ""
     expected: Any = None
+    is_near_miss: bool = False
 
     @property
     def stub(self) -> str | None:
@@ -74,23 +75,33 @@ class Trial:
 
     def mark(self) -> Marks:
         parts, gate = self.exercise.parts, self.exercise.gate
-        if at_gate := self.first_failure(gate):
+        at_gate = self.first_failure(gate)
+        if at_gate and not at_gate.is_near_miss:
             # Nothing scores. An earlier part, the worked example, is a kinder failure to show.
             earlier = () if at_gate.verdict.is_slow else parts[: parts.index(gate)]
-            failure = next(filter(None, map(self.first_failure, earlier)), at_gate)
+            found = filter(None, map(self.first_failure, earlier))
+            failure = next((each for each in found if not each.is_near_miss), at_gate)
             return Marks(self.exercise, (False,) * len(parts), (failure,))
-        failures = [None if part is gate else self.first_failure(part) for part in parts]
+        failures = [at_gate if part is gate else self.first_failure(part) for part in parts]
+        # A small error shows in every part, but it is one mistake.
+        near = [place for place, each in enumerate(failures) if each and each.is_near_miss]
+        for place in sorted(near, key=lambda place: parts[place].points)[1:]:
+            failures[place] = None
         earned = tuple(failure is None for failure in failures)
         return Marks(self.exercise, earned, tuple(filter(None, failures)))
 
     def first_failure(self, part: Part) -> Failure | None:
+        """A near miss counts only if no later case does worse."""
+        near_miss = None
         deadline = time.monotonic() + PART_PATIENCE * part.seconds
         for case in self.cases(part):
-            if failure := self.attempt(part, case):
+            failure = self.attempt(part, case)
+            if failure and not failure.is_near_miss:
                 return failure
+            near_miss = near_miss or failure
             if time.monotonic() > deadline:
                 return Failure(part, case, Reply(verdict=Verdict.TIME), Verdict.TIME)
-        return None
+        return near_miss
 
     def attempt(self, part: Part, case: Case) -> Failure | None:
         limits = {budget.meter: int(budget.limit(case)) for budget in part.budgets}
@@ -98,10 +109,15 @@ class Trial:
         was_cut_short = reply.verdict is Verdict.OVER_BUDGET and bool(limits)
         if reply.verdict and not was_cut_short:
             return Failure(part, case, reply, reply.verdict)
+        near_miss = None
         if not was_cut_short:
             try:
                 with np.errstate(all="ignore"):
                     self.exercise.verify(case, reply.value)
+            except NearMiss as miss:
+                near_miss = Failure(
+                    part, case, reply, Verdict.WRONG, miss.reason, miss.expected, True
+                )
             except Wrong as wrong:
                 return Failure(part, case, reply, Verdict.WRONG, wrong.reason, wrong.expected)
         if part.unchanged and reply.changed:
@@ -115,4 +131,4 @@ class Trial:
                 return Failure(part, case, reply, Verdict.OVER_BUDGET, reason)
         if was_cut_short or not limits.keys() <= reply.counts.keys():
             return Failure(part, case, reply, Verdict.METER)
-        return None
+        return near_miss

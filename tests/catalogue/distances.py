@@ -126,7 +126,7 @@ ANSWERS = [
     ),
     wrong(
         "pairwise_distances",
-        "the square root of a negative number",
+        "squared before subtracting",
         PRODUCT + "return np.sqrt(squared)",
     ),
     wrong("pairwise_distances", "the root is missing", PRODUCT + "return squared"),
@@ -195,7 +195,11 @@ ANSWERS = [
         TABLES + "gaps = [np.subtract.outer(u, v) for u, v in zip(q.T, x.T)]\n"
         "return np.linalg.norm(gaps, p, axis=0)",
     ),
-    right("pairwise_distances", "the clamped product", PRODUCT + "return squared.clip(0) ** 0.5"),
+    wrong(
+        "pairwise_distances",
+        "squared before subtracting",
+        PRODUCT + "return squared.clip(0) ** 0.5",
+    ),
     right(
         "pairwise_distances",
         "a loop over queries",

@@ -7,7 +7,8 @@ EXERCISE = Exercise(
     verify=two_points.verifier(1),
     parts=(
         Part("the worked example", 1, examples({"a": [0, 4], "b": [3, 0]})),
-        Part("random points in any dimension", 2, two_points.random_pairs, gate=True),
+        Part("random points", 1, two_points.random_pairs, gate=True),
+        Part(two_points.EDGES, 1, two_points.edge_pairs),
         Part("lists and integer arrays", 1, two_points.typed_pairs),
         Part("inputs left unchanged", 1, two_points.random_pairs, unchanged=True),
     ),

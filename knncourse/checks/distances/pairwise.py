@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 from typing import Any
@@ -9,35 +9,52 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.distances.formulas import formula_mistakes
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
-from knncourse.geometry.distances import differences, distance_table, distance_tolerance
+from knncourse.geometry.distances import differences, distance_table
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
-SHAPES = ((2, 3, 2), (3, 3, 3), (1, 4, 2), (5, 1, 3), (4, 6, 1), (9, 14, 8))
+SHAPES = ((2, 3, 2), (3, 3, 3), (4, 2, 2), (9, 14, 8))
+THIN_SHAPES = ((1, 4, 2), (5, 1, 3), (4, 6, 1))
 WRONG_AXES = (0, 1, (1, 2), None)
 
 
 def verify(case: Case, value: Any) -> None:
-    tolerance = distance_tolerance(case["queries"], case["points"])
+    # No p gives a larger distance than 1 does.
+    tolerance = 1e-6 * distance_table(case["queries"], case["points"], p=1).max()
     require_close(value, distance_table(**case), tolerance, "The table")
 
 
-def random_sets(rng: Generator) -> Iterator[Case]:
-    for (m, n, d), scale in product(SHAPES, SCALES):
+def random_sets(
+    rng: Generator, shapes: Iterable[tuple[int, ...]] = SHAPES, scales: Iterable[float] = (10, 10)
+) -> Iterator[Case]:
+    for (m, n, d), scale in product(shapes, scales):
         yield {"queries": cloud(rng, m, d, scale=scale), "points": cloud(rng, n, d, scale=scale)}
 
 
+def thin_sets(rng: Generator) -> Iterator[Case]:
+    yield from random_sets(rng, THIN_SHAPES + SHAPES[:2], SCALES)
+    yield from (case | {"p": p} for case in random_sets(rng, THIN_SHAPES) for p in (1, 3))
+
+
 def other_p(rng: Generator) -> Iterator[Case]:
-    return (case | {"p": p} for case in random_sets(rng) for p in (1, 2, 3, 1.5, np.inf))
+    return (case | {"p": p} for case in random_sets(rng) for p in (1, 2, 3, 1.5))
+
+
+def infinite_p(rng: Generator) -> Iterator[Case]:
+    points = cloud(rng, 4, 2)
+    for case in (*random_sets(rng), {"queries": points.copy(), "points": points}):
+        yield case | {"p": np.inf}
 
 
 def very_close(rng: Generator) -> Iterator[Case]:
-    for n, d in ((2, 1), (4, 2), (40, 3), (60, 10)):
+    yield {"queries": np.array([[1e9, 0], [1e9, 2]]), "points": np.array([[1e9 + 1, 0], [1e9, 5]])}
+    for n, d in ((4, 2), (40, 3), (60, 10)):
         points = cloud(rng, n, d)
         yield {"queries": points + cloud(rng, n, d, scale=1e-9), "points": points}
-        for p in (2, 1, 3, np.inf):
+        for p in (2, 1, 3):
             yield {"queries": points.copy(), "points": points, "p": p}
+            yield {"queries": cloud(rng, 2, d) + 1e9, "points": points + 1e9, "p": p}
 
 
 def typed_sets(rng: Generator) -> Iterator[Case]:
@@ -61,15 +78,21 @@ def largest_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
     return distance_table(queries, points, p)
 
 
-def is_nan_only_near_zero(evidence: Evidence) -> bool:
-    got, expected = np.asarray(evidence.value, dtype=float), distance_table(**evidence.case)
-    tolerance = distance_tolerance(evidence.case["queries"], evidence.case["points"])
-    return bool(np.isnan(got).any()) and np.allclose(np.nan_to_num(got), expected, atol=tolerance)
+def squares_before_subtracting(evidence: Evidence) -> bool:
+    def passes_at(x: float) -> bool:
+        queries, points = np.array([[x, 0], [x, 2]]), np.array([[x + 1, 0], [x, 5]])
+        return evidence.passes({"queries": queries, "points": points})
+
+    # Single precision gives out before 2 ** 25, and squares of doubles only after it.
+    is_blamed = evidence.case.get("p", 2) == 2 and evidence.failure.part.cases is very_close
+    return is_blamed and passes_at(2.0**25) and not passes_at(1e9)
 
 
 def is_nan_at_exactly_zero(evidence: Evidence) -> bool:
     origin = {"queries": np.zeros((1, 2)), "points": np.zeros((1, 2))}
-    return is_nan_only_near_zero(evidence) and not evidence.passes(evidence.case | origin)
+    is_nan_at_zero = np.array_equal(np.isnan(evidence.value), distance_table(**evidence.case) == 0)
+    has_nan = np.isnan(evidence.value).any()
+    return is_nan_at_zero and has_nan and not evidence.passes(evidence.case | origin)
 
 
 def pairs_row_with_row(evidence: Evidence) -> bool:
@@ -83,9 +106,11 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random points, p = 2", 2, random_sets, gate=True),
-        Part("other values of p", 2, other_p),
-        Part("points that coincide, or nearly", 1, very_close),
+        Part("random points, p = 2", 1, random_sets, gate=True),
+        Part("other values of p", 1, other_p),
+        Part("p = inf", 1, infinite_p),
+        Part("one query, one point, one coordinate, other scales", 1, thin_sets),
+        Part("points that coincide, or lie close together far from the origin", 1, very_close),
         Part("lists and integer arrays", 1, typed_sets),
         Part("inputs left unchanged", 1, random_sets, unchanged=True),
         Part(
@@ -113,10 +138,11 @@ EXERCISE = Exercise(
             is_nan_at_exactly_zero,
         ),
         Mistake(
-            "the square root of a negative number",
-            "Rounding can push `|q|^2 + |x|^2 - 2 q.x` just below zero when two points nearly "
-            "coincide. Clamp it with `np.maximum(squared, 0)` before the root.",
-            is_nan_only_near_zero,
+            "squared before subtracting",
+            "`|q|^2 + |x|^2 - 2 q.x` looks for a small number as the difference of two huge ones, "
+            "and rounding has already lost it: the result can be 0, or negative. Clamping it "
+            "only hides that. Subtract the points first, and square the gaps.",
+            squares_before_subtracting,
         ),
         Mistake(
             "summed along the wrong axis",

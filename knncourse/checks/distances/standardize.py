@@ -1,18 +1,18 @@
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_tuple, require_close
-from knncourse.checks.inputs import SCALES, cloud, examples, other_types
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.checks.answers import NEAR, as_tuple, require_close
+from knncourse.checks.inputs import cloud, examples, other_types
+from knncourse.judge import Case, Evidence, Exercise, Mistake, NearMiss, Part, Wrong, behaves_like
 from knncourse.judge.shrinker import fewer, rounder
 
 Scaled = tuple[np.ndarray, np.ndarray]
 DDOFS = (0, 1)
+SHAPES = ((3, 2, 2), (4, 4, 4), (6, 3, 3), (30, 9, 5))
 
 
 def is_constant(table: np.ndarray) -> np.ndarray:
@@ -35,23 +35,34 @@ def verify(case: Case, value: Any) -> None:
     def require(ddof: int) -> None:
         expected = scale_by(train, train, ddof), scale_by(train, other, ddof)
         got = as_tuple(value, "train", "other", expected=expected)
-        for name, table, scaled in zip(("train", "other"), got, expected, strict=True):
-            tolerance = 1e-5 * (1 + np.abs(scaled))
-            require_close(table, scaled, tolerance, f"The scaled `{name}`", expected)
+        # Roughly first, so that a near miss in one table hides nothing in the other.
+        for share in (NEAR, 1e-5):
+            for name, table, scaled in zip(("train", "other"), got, expected, strict=True):
+                tolerance = share * (1 + np.abs(scaled))
+                require_close(table, scaled, tolerance, f"The scaled `{name}`", expected)
 
-    with suppress(Wrong):
-        return require(ddof=1)
-    return require(ddof=0)
+    try:
+        require(ddof=1)
+    except Wrong as by_sample:
+        try:
+            require(ddof=0)
+        except Wrong as by_population:
+            is_nearer = isinstance(by_sample, NearMiss) and not isinstance(by_population, NearMiss)
+            raise (by_sample if is_nearer else by_population) from None
 
 
 def table(rng: Generator, rows: int, scales: np.ndarray) -> np.ndarray:
     return (cloud(rng, rows, len(scales)) + rng.uniform(-3, 3, len(scales))) * scales
 
 
-def random_tables(rng: Generator) -> Iterator[Case]:
-    for (n, m, d), _ in product(((3, 2, 2), (4, 4, 4), (5, 3, 1), (6, 1, 3), (30, 9, 5)), range(3)):
-        scales = rng.choice(SCALES[::2], d)
+def random_tables(rng: Generator, shapes: Iterable[tuple[int, ...]] = SHAPES) -> Iterator[Case]:
+    for (n, m, d), _ in product(shapes, range(3)):
+        scales = rng.choice((30, 1e3), d)
         yield {"train": table(rng, n, scales), "other": table(rng, m, scales)}
+
+
+def thin_tables(rng: Generator) -> Iterator[Case]:
+    return random_tables(rng, ((5, 3, 1), (6, 1, 3)))
 
 
 def constant_columns(rng: Generator) -> Iterator[Case]:
@@ -67,7 +78,7 @@ def constant_columns(rng: Generator) -> Iterator[Case]:
 def typed_tables(rng: Generator) -> Iterator[Case]:
     for train, other in other_types(rng, (6, 3), (3, 3)):
         yield {"train": train, "other": other}
-    yield {"train": np.array([[0], [600]], np.float16), "other": np.array([[900]], np.float16)}
+    yield {"train": np.float16([[0, 1], [600, 5]]), "other": np.float16([[900, 2], [300, 9]])}
 
 
 def like(*ways: Callable[[np.ndarray, np.ndarray, int], Any]) -> Callable[[Evidence], bool]:
@@ -139,7 +150,8 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("a small example", 1, examples({"train": [[0, 10], [4, 30]], "other": [[8, 20]]})),
-        Part("random tables", 3, random_tables, gate=True),
+        Part("random tables", 2, random_tables, gate=True),
+        Part("one column, or one row in `other`", 1, thin_tables),
         Part("constant and nearly constant columns", 2, constant_columns),
         Part("lists, and arrays of other dtypes", 1, typed_tables),
         Part("inputs left unchanged", 1, random_tables, unchanged=True),

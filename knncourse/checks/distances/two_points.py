@@ -17,12 +17,17 @@ from knncourse.judge.shrinker import fewer, rounder
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
+EDGES = "one coordinate, equal points, other scales"
 SIMPLIFY = (fewer("a", "b", keep=lambda _: 2), rounder("a", "b"))
 
 
 def random_pairs(rng: Generator) -> Iterator[Case]:
-    # Two coordinates before one, so that a first failure can be drawn.
-    for d, scale, _ in product((2, 3, 1, 7, 30), SCALES, range(2)):
+    for d, _ in product((2, 3, 7, 30), range(4)):
+        yield {"a": cloud(rng, d, scale=10), "b": cloud(rng, d, scale=10)}
+
+
+def edge_pairs(rng: Generator) -> Iterator[Case]:
+    for d, scale in product((1, 1, 2, 7), SCALES):
         yield {"a": cloud(rng, d, scale=scale), "b": cloud(rng, d, scale=scale)}
     same = cloud(rng, 3)
     yield {"a": same, "b": same.copy()}

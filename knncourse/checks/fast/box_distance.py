@@ -37,11 +37,18 @@ def verify(case: Case, value: Any) -> None:
 
 
 def past_a_corner(rng: Generator) -> Iterator[Case]:
-    for d, scale, _ in product((2, 1, 3, 8), SCALES, range(3)):
+    for d, scale, _ in product((2, 3, 8), SCALES, range(3)):
         low, high = np.sort(cloud(rng, 2, d, scale=scale), axis=0)
         beyond = np.abs(cloud(rng, d, scale=scale))
         query = np.where(rng.random(d) < 0.5, low - beyond, high + beyond)
         yield {"low": low, "high": high, "query": query, "p": 2.0}
+
+
+def beside_a_wall(rng: Generator) -> Iterator[Case]:
+    for case in past_a_corner(rng):
+        axis = rng.integers(len(case["query"]))
+        case["query"][axis] = rng.uniform(case["low"][axis], case["high"][axis])
+        yield case
 
 
 def anywhere(rng: Generator) -> Iterator[Case]:
@@ -57,12 +64,12 @@ def anywhere(rng: Generator) -> Iterator[Case]:
 
 
 def every_p(rng: Generator) -> Iterator[Case]:
-    return (case | {"p": p} for case in past_a_corner(rng) for p in (1.0, np.inf, 2.0))
+    cases = (*past_a_corner(rng), *beside_a_wall(rng))
+    return (case | {"p": p} for case in cases[::3] for p in (1.0, np.inf, 2.0))
 
 
 def every_p_anywhere(rng: Generator) -> Iterator[Case]:
-    yield from every_p(rng)
-    yield from (case | {"p": p} for case in anywhere(rng) for p in (1.0, np.inf))
+    return (case | {"p": p} for case in anywhere(rng) for p in (2.0, 1.0, np.inf))
 
 
 def stale_gaps(low: np.ndarray, high: np.ndarray, query: np.ndarray) -> np.ndarray:
@@ -91,8 +98,9 @@ EXERCISE = Exercise(
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("a query beyond a corner", 2, past_a_corner, gate=True),
-        Part("beside the box, on its edge and inside it", 2, anywhere),
-        Part("p = 1 and inf, with inputs left unchanged", 2, every_p_anywhere, unchanged=True),
+        Part("a query beside a wall", 2, beside_a_wall),
+        Part("p = 1 and inf, with inputs left unchanged", 1, every_p, unchanged=True),
+        Part("on a wall, inside the box, one coordinate", 1, every_p_anywhere, unchanged=True),
         *compiled_parts(every_p),
     ),
     mistakes=(

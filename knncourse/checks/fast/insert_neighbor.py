@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_array, as_floats, as_tuple, require_close
+from knncourse.checks.answers import as_array, as_floats, as_tuple
 from knncourse.checks.fast.harness import insertion
 from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
 from knncourse.checks.inputs import SCALES, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong, behaves_like
+from knncourse.judge.display import show
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {
@@ -31,7 +32,9 @@ def verify(case: Case, value: Any) -> None:
     expected = inserted(**case)
     distances, indices = as_tuple(value, "distances", "indices", expected=expected)
     distances = as_floats(distances, expected[0].shape, "`distances`", expected)
-    require_close(np.nan_to_num(distances), np.nan_to_num(expected[0]), 0, "`distances`", expected)
+    for (place,) in np.argwhere(distances != expected[0]):
+        got, right = show(distances[place]), show(expected[0][place])
+        raise Wrong(f"`distances` is {got} at [{place}], not {right}.", expected)
     known = [*zip(case["distances"], case["indices"], strict=True)]
     known.append((case["distance"], case["index"]))
     for pair in zip(
@@ -62,19 +65,22 @@ def in_the_middle(rng: Generator) -> Iterator[Case]:
 
 
 def at_the_ends(rng: Generator) -> Iterator[Case]:
-    return (arriving(rng, k, place) for k in (3, 1, 2, 8) for place in (0, k - 1, k))
+    yield from (arriving(rng, k, place) for k in (3, 1, 2, 8) for place in (0, k - 1, k))
+    yield from ties_and_spaces(rng, sizes=(2, 3, 5))
 
 
-def ties_and_spaces(rng: Generator) -> Iterator[Case]:
-    for k, _ in product((2, 3, 5, 9), range(4)):
+def ties_and_spaces(rng: Generator, sizes: tuple[int, ...]) -> Iterator[Case]:
+    for k, _ in product(sizes, range(4)):
         distances = np.sort(grid(rng, k))
         yield newcomer(rng, distances, rng.choice(distances))
         filled = np.arange(k) < rng.integers(k)
         yield newcomer(rng, np.where(filled, distances, np.inf), int(rng.integers(5)))
 
 
-def all_places(rng: Generator) -> Iterator[Case]:
-    return (arriving(rng, k, place) for k in (3, 10) for place in range(k + 1))
+def inner_ties_and_spaces(rng: Generator) -> Iterator[Case]:
+    """Between a nearer neighbour and two empty places, so that the ends play no part."""
+    for case in ties_and_spaces(rng, sizes=(1, 2, 3, 7)):
+        yield newcomer(rng, np.r_[0, case["distances"] + 1, np.inf, np.inf], case["distance"] + 1)
 
 
 def imitation(edit: Callable[[np.ndarray, Any, int], None]) -> Callable[[Evidence], bool]:
@@ -124,8 +130,8 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("a newcomer in the middle", 2, in_the_middle, gate=True),
         Part("first, last, too far, and k = 1", 2, at_the_ends),
-        Part("ties, and places not yet filled", 2, ties_and_spaces),
-        *compiled_parts(all_places),
+        Part("ties, and places not yet filled", 2, inner_ties_and_spaces),
+        *compiled_parts(in_the_middle),
     ),
     mistakes=(
         Mistake(

@@ -43,11 +43,15 @@ def leaves(rng: Generator, *shapes: tuple[int, int, int, int]) -> Iterator[Case]
 
 
 def whole_tables(rng: Generator) -> Iterator[Case]:
-    return leaves(rng, (2, 3, 0, 3), (2, 2, 0, 2), (1, 4, 0, 4), (3, 1, 0, 1), (8, 37, 0, 37))
+    return leaves(rng, (2, 3, 0, 3), (2, 2, 0, 2), (3, 4, 0, 4), (8, 37, 0, 37))
 
 
 def inner_leaves(rng: Generator) -> Iterator[Case]:
-    yield from leaves(rng, (2, 4, 1, 2), (2, 4, 2, 2), (3, 5, 0, 2), (2, 3, 3, 0), (5, 60, 11, 35))
+    return leaves(rng, (2, 4, 1, 2), (2, 4, 2, 2), (3, 5, 0, 2), (5, 60, 11, 35))
+
+
+def thin_leaves(rng: Generator) -> Iterator[Case]:
+    yield from leaves(rng, (1, 4, 0, 4), (3, 1, 0, 1), (2, 3, 3, 0))
     yield EXAMPLE | {"rubbish": np.nan}
 
 
@@ -94,8 +98,9 @@ EXERCISE = Exercise(
     libraries=LIBRARIES,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("a leaf that holds all the points", 2, whole_tables, gate=True),
-        Part("a leaf among others, and any rubbish in `out`", 2, inner_leaves),
+        Part("a leaf that holds all the points", 1, whole_tables, gate=True),
+        Part("a leaf among others", 2, inner_leaves),
+        Part("one coordinate, one point or none, any rubbish in `out`", 1, thin_leaves),
         Part("p = 1 and inf, with inputs left unchanged", 2, every_p_and_leaf, unchanged=True),
         *compiled_parts(every_p),
     ),

@@ -48,10 +48,10 @@ class Cases:
     def on_the_way_down(self, rng: Generator) -> Iterator[Case]:
         for trap in (self.ask(traps.SECOND_AXIS), *self._both_ways(traps.BENEATH_A_FAR_PLANE)):
             yield traps.disguised(rng, trap)
-        for (n, scale), k in zip(product((3, 7, 15, 15), SCALES), cycle((1, *self.ks))):
-            tree = plant(cloud(rng, n, 2, scale=scale))
+        for n, k in zip((3, 7, 15) * 4, cycle((1, *self.ks))):
+            tree = plant(cloud(rng, n, 2))
             # Targets beside points, so that the answers are at every depth.
-            targets = tree["points"][:7] + cloud(rng, min(n, 7), 2, scale=scale / 5)
+            targets = tree["points"][:7] + cloud(rng, min(n, 7), 2, scale=0.2)
             easy = [search for detour, search in _by_detour(tree, targets, k) if detour == 0]
             yield from (self.ask(search, k) for search in easy[:2])
 
@@ -88,6 +88,7 @@ class Cases:
         # A pruning test that is right only for p = 2 goes wrong at one scale or the other.
         for p, scale in product((1, np.inf, 3), (1e-3, 1e3)):
             yield self.ask(traps.scaled(traps.BARELY_ACROSS, scale), p=p)
+        yield self.ask(traps.TWO_PLANES, p=1)
         for p in (1, np.inf, 3, 1.5):
             yield from self._hardest(rng, plant(cloud(rng, 15, 2)), max(self.ks), p)
 
@@ -109,7 +110,9 @@ class Cases:
         # At one end every gap is negative, and at the other positive.
         for end in (0.01, 0.99):
             yield self.ask(tree | {"target": np.full(2, end)}, k)
-        # Pruning earns nothing if it loses the answer, so one lies just across the first cut.
+        # Pruning earns nothing if it loses answers. The last lies just across the first cut.
+        yield self.ask(traps.scaled(traps.TWO_PLANES, 10))
+        yield self.ask(traps.SECOND_IS_ACROSS, k=2)
         cut = np.median(points[:, 0])
         targets = points[np.argsort(np.abs(points[:, 0] - cut))[1:9]]
         targets[:, 0] = 2 * cut - targets[:, 0]

@@ -99,8 +99,8 @@ EXERCISE = Exercise(
     replay=replay_on_tree("k_nearest"),
     parts=(
         Part("the worked examples", 1, examples(*EXAMPLES)),
-        Part("neighbours on the way down", 2, CASES.on_the_way_down, gate=True),
-        Part("neighbours across a plane, at several scales", 2, CASES.across_planes),
+        Part("neighbours on the way down", 1, CASES.on_the_way_down, gate=True),
+        Part("neighbours across a plane, at several scales", 3, CASES.across_planes),
         Part("k up to the number of points", 2, in_disguise(large_k)),
         *CASES.shared_parts(),
     ),

@@ -1,6 +1,6 @@
 from typing import Any
 
-from knncourse.checks.answers import as_floats, as_indices, as_tuple
+from knncourse.checks.answers import NEAR, as_floats, as_indices, as_tuple
 from knncourse.checks.inputs import examples
 from knncourse.checks.kdsearch import harness
 from knncourse.checks.kdsearch.cases import Cases
@@ -18,7 +18,7 @@ from knncourse.checks.trees import (
 )
 from knncourse.geometry.distances import distance_tolerance
 from knncourse.geometry.searches import distances_in
-from knncourse.judge import Case, Exercise, Part, Wrong
+from knncourse.judge import Case, Exercise, NearMiss, Part, Wrong
 from knncourse.judge.display import show
 
 CASES = Cases(pose=lambda search, k, p: {}, ks=(1,))
@@ -35,12 +35,15 @@ def require_nearest(case: Case, answer: Any) -> None:
     distance = float(as_floats(distance, (), "The distance", expected))
     index = int(as_indices(index, (), len(table), "The index", expected))
     found = f"Point {index} is at distance {show(table[index])}"
-    if not abs(distance - table[index]) <= tolerance:
-        raise Wrong(f"{found}, but the distance returned with it is {show(distance)}.", expected)
+    mismatch = f"{found}, but the distance returned with it is {show(distance)}."
+    if not (error := abs(distance - table[index])) <= tolerance + NEAR * table[index]:
+        raise Wrong(mismatch, expected)
     if table[index] > table.min() + tolerance:
         raise Wrong(
             f"{found}, but point {expected[1]} is nearer, at {show(expected[0])}.", expected
         )
+    if error > tolerance:
+        raise NearMiss(mismatch, expected)
 
 
 EXERCISE = Exercise(
@@ -50,8 +53,8 @@ EXERCISE = Exercise(
     replay=replay_on_tree("nearest"),
     parts=(
         Part("the worked examples", 1, examples(*EXAMPLES)),
-        Part("a neighbour on the way down", 2, CASES.on_the_way_down, gate=True),
-        Part("a neighbour across a plane, at several scales", 2, CASES.across_planes),
+        Part("a neighbour on the way down", 1, CASES.on_the_way_down, gate=True),
+        Part("a neighbour across a plane, at several scales", 3, CASES.across_planes),
         *CASES.shared_parts(),
     ),
     mistakes=(*distance_mistakes(CASES), *search_mistakes(CASES, "the best distance so far")),

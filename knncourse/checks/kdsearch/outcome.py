@@ -25,7 +25,7 @@ def judged_by(require: Callable[[Case, Any], None]) -> Callable[[Case, Any], Non
                 raise
             branch = name_of(outcome.skipped or 1)
             astray = f"The search never entered `{branch}`, where point {outcome.missed} is."
-            raise Wrong(f"{wrong.reason} {astray}", wrong.expected) from None
+            raise type(wrong)(f"{wrong.reason} {astray}", wrong.expected) from None
 
     return verify
 

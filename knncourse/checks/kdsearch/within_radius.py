@@ -115,8 +115,8 @@ EXERCISE = Exercise(
     replay=replay_on_tree("within_radius"),
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("points on the way down", 2, CASES.on_the_way_down, gate=True),
-        Part("points across a plane, at several scales", 2, CASES.across_planes),
+        Part("points on the way down", 1, CASES.on_the_way_down, gate=True),
+        Part("points across a plane, at several scales", 3, CASES.across_planes),
         Part("a ball that holds everything, or nothing", 1, in_disguise(all_or_none)),
         Part("points on the boundary", 1, in_disguise(on_the_boundary)),
         *CASES.shared_parts(),

@@ -23,6 +23,8 @@ from knncourse.judge.shrinker import fewer
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
+FEWEST = [{"points": points} for points in (np.empty((0, 2)), [], np.array([[4.5, 2.0]]))]
+
 Flaws = Iterator[tuple[str, list[int]]]
 """What is wrong with a tree, each time with the places that are to blame."""
 
@@ -111,7 +113,7 @@ def verify(case: Case, value: Any) -> None:
 
 
 def in_the_plane(rng: Generator) -> Iterator[Case]:
-    for n, scale in product((3, 2, 1, 4, 7, 12, 33), SCALES):
+    for n, scale in product((3, 2, 4, 7, 12, 33), SCALES):
         yield {"points": cloud(rng, n, 2, scale=scale)}
 
 
@@ -218,7 +220,7 @@ EXERCISE = Exercise(
         Part("random points in the plane", 4, in_the_plane, gate=True),
         Part("other dimensions", 2, other_dimensions),
         Part("equal coordinates and repeated points", 2, with_ties),
-        Part("no points", 1, examples({"points": np.empty((0, 2))}, {"points": []})),
+        Part("no points, or one", 1, examples(*FEWEST)),
         Part("lists and integer arrays", 1, typed_points),
         Part("inputs left unchanged", 1, arrays_and_lists, unchanged=True),
     ),

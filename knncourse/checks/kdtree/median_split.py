@@ -63,23 +63,28 @@ def verify(case: Case, value: Any) -> None:
 
 
 def all_rows(rng: Generator) -> Iterator[Case]:
-    for n, scale in product((3, 4, 1, 2, 7, 10, 41), SCALES):
+    for n, scale in product((3, 4, 7, 10, 41), SCALES):
         yield {"points": cloud(rng, n, 2, scale=scale), "indices": np.arange(n), "axis": 0}
 
 
 def each_axis(rng: Generator) -> Iterator[Case]:
-    for n, d in product((3, 6, 25), (2, 1, 3, 5)):
+    for n, d in product((3, 6, 25), (2, 3, 5)):
         for axis in range(d):
             yield {"points": cloud(rng, n, d), "indices": np.arange(n), "axis": axis}
 
 
 def some_rows(rng: Generator) -> Iterator[Case]:
-    for (n, size), axis in product(((5, 3), (6, 4), (4, 1), (4, 2), (9, 9), (60, 30)), (0, 1)):
+    for (n, size), axis in product(((5, 3), (6, 4), (9, 9), (60, 30)), (0, 1)):
         yield {"points": cloud(rng, n, 2), "indices": rng.permutation(n)[:size], "axis": axis}
 
 
+def few_rows(rng: Generator) -> Iterator[Case]:
+    for n, d, size in ((1, 2, 1), (2, 2, 2), (4, 2, 1), (4, 2, 2), (9, 2, 2), (6, 1, 5)) * 2:
+        yield {"points": cloud(rng, n, d), "indices": rng.permutation(n)[:size], "axis": 0}
+
+
 def tied_rows(rng: Generator) -> Iterator[Case]:
-    for n, side, axis in product((2, 3, 4, 7, 30), (1, 2, 3), (0, 1)):
+    for n, side, axis in product((3, 4, 7, 30), (1, 2, 3), (0, 1)):
         yield {"points": grid(rng, n, 2, side=side), "indices": rng.permutation(n), "axis": axis}
 
 
@@ -192,9 +197,10 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("all the rows, on axis 0", 2, all_rows, gate=True),
+        Part("all the rows, on axis 0", 1, all_rows, gate=True),
         Part("other axes", 1, each_axis),
         Part("some of the rows, in any order", 2, some_rows),
+        Part("one or two rows, or one coordinate", 1, few_rows),
         Part("equal coordinates", 2, tied_rows),
         Part("lists and integer arrays", 1, typed_rows),
         Part("inputs left unchanged", 1, arrays_and_lists, unchanged=True),

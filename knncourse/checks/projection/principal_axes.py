@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EXAMPLE = {"points": [[10, 0], [13, 4], [16, 8]], "r": 1}
-SHAPES = ((4, 2, 1), (5, 2, 2), (6, 3, 2), (9, 3, 3), (12, 5, 1), (40, 8, 4))
+SHAPES = ((4, 3, 2), (6, 3, 2), (9, 4, 3), (12, 5, 2), (40, 8, 4))
 TOLERANCE = 1e-6
 
 
@@ -80,12 +80,17 @@ def off_centre(rng: Generator) -> Iterator[Case]:
         yield {"points": slanted(rng, n, d) + cloud(rng, d, scale=distance), "r": r}
 
 
-def awkward(rng: Generator) -> Iterator[Case]:
+def one_or_all(rng: Generator) -> Iterator[Case]:
+    for n, d, r in ((4, 2, 1), (5, 2, 2), (9, 3, 3), (12, 5, 1)):
+        yield {"points": slanted(rng, n, d), "r": r}
     yield {"points": cloud(rng, 4, 1), "r": 1}
+
+
+def awkward(rng: Generator) -> Iterator[Case]:
     yield {"points": np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]]), "r": 2}
     # Like the blank pixels round a digit.
     yield {"points": np.insert(slanted(rng, 6, 2), 1, 0, axis=1), "r": 3}
-    for n, d, r in ((2, 3, 1), (4, 9, 3), (10, 30, 5)):
+    for n, d, r in ((3, 4, 2), (4, 9, 3), (10, 30, 5)):
         yield {"points": centred(cloud(rng, n, d)), "r": r}
 
 
@@ -190,9 +195,10 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random clouds about the origin", 3, about_the_origin, gate=True),
+        Part("random clouds about the origin", 2, about_the_origin, gate=True),
+        Part("one axis, or all of them", 1, one_or_all),
         Part("clouds far from the origin", 2, off_centre),
-        Part("one feature, ties, blank features, few points", 1, awkward),
+        Part("ties, blank features, few points", 1, awkward),
         Part("lists, and arrays of other types", 1, typed),
         Part("inputs left unchanged", 1, off_centre, unchanged=True),
     ),

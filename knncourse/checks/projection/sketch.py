@@ -14,7 +14,7 @@ from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_lik
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"points": [[2, 3, 4], [-1, 0, 0]], "axes": [[1, 0, 0]]}
-SHAPES = ((2, 2, 1), (1, 3, 1), (4, 3, 2), (2, 4, 2), (5, 5, 3), (20, 12, 4))
+SHAPES = ((2, 3, 2), (4, 3, 2), (2, 4, 2), (5, 5, 3), (20, 12, 4))
 
 Last = Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike]
 """The last column, from the points, their coordinates and their leftovers."""
@@ -42,13 +42,18 @@ def verify(case: Case, value: Any) -> None:
 
 
 def random_points(rng: Generator) -> Iterator[Case]:
-    for (n, d, r), scale in product(SHAPES, SCALES):
+    for n, d, r in SHAPES * 2:
+        yield {"points": cloud(rng, n, d, scale=10), "axes": random_axes(rng, r, d)}
+
+
+def thin(rng: Generator) -> Iterator[Case]:
+    for (n, d, r), scale in product(((2, 2, 1), (1, 3, 1), (1, 4, 2), (5, 5, 3)), SCALES):
         yield {"points": cloud(rng, n, d, scale=scale), "axes": random_axes(rng, r, d)}
 
 
 def nothing_left_over(rng: Generator) -> Iterator[Case]:
-    yield {"points": np.zeros((1, 2)), "axes": np.array([[0.6, 0.8]])}
-    for (r, d), scale in product(((1, 1), (1, 2), (2, 2), (2, 3), (5, 5)), SCALES):
+    yield {"points": np.zeros((2, 3)), "axes": np.array([[0.6, 0.8, 0], [0, 0, 1]])}
+    for (r, d), scale in product(((2, 2), (2, 3), (3, 4), (5, 5)), SCALES):
         axes = random_axes(rng, r, d)
         yield {"points": cloud(rng, 25, r, scale=scale) @ axes, "axes": axes}
 
@@ -57,9 +62,12 @@ def typed(rng: Generator) -> Iterator[Case]:
     for (points,) in other_types(rng, (4, 3)):
         axes = random_axes(rng, 2, 3)
         yield {"points": points, "axes": axes.tolist() if isinstance(points, list) else axes}
-        yield {"points": points, "axes": np.array([[0, 1, 0]], dtype=np.asarray(points).dtype)}
+        yield {
+            "points": points,
+            "axes": np.array([[0, 1, 0], [1, 0, 0]], dtype=np.asarray(points).dtype),
+        }
     # The coordinate, 128, does not fit the type of either argument.
-    yield {"points": np.array([[-128, 5]], np.int8), "axes": np.array([[-1, 0]], np.int8)}
+    yield {"points": np.int8([[-128, 5, 1], [3, 4, 0]]), "axes": np.int8([[-1, 0, 0], [0, 1, 0]])}
 
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:
@@ -85,7 +93,8 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random points and axes", 3, random_points, gate=True),
+        Part("random points and axes", 2, random_points, gate=True),
+        Part("one point, one axis, other scales", 1, thin),
         Part("points with nothing left over", 1, nothing_left_over),
         Part("lists and integer arrays", 1, typed),
         Part("inputs left unchanged", 1, random_points, unchanged=True),
@@ -143,7 +152,7 @@ EXERCISE = Exercise(
         Mistake(
             "the square root of a negative number",
             "When nothing is left over, rounding can push a difference of squares just below "
-            "zero. Clamp it with `np.maximum(squared, 0)`, or measure the leftover itself.",
+            "zero. Subtract first, `points - coordinates @ axes`, and take the length of that.",
             is_nan_only_near_zero,
         ),
         Mistake(

@@ -36,12 +36,12 @@ def verify(case: Case, value: Any) -> None:
 
 
 def single_rows(rng: Generator) -> Iterator[Case]:
-    for (n, k), scale in product(((4, 1), (5, 2), (9, 4), (20, 3), (60, 11)), SCALES):
-        yield {"values": cloud(rng, n, scale=scale), "k": k}
+    for n, k in ((4, 2), (5, 2), (9, 4), (20, 3), (60, 11)) * 3:
+        yield {"values": cloud(rng, n), "k": k}
 
 
 def tables(rng: Generator) -> Iterator[Case]:
-    for m, n, k in ((2, 4, 2), (3, 3, 1), (1, 5, 3), (7, 4, 3), (5, 40, 6), (3, 30, 1)):
+    for m, n, k in ((2, 4, 2), (3, 3, 2), (7, 4, 3), (5, 40, 6)):
         yield {"values": cloud(rng, m, n), "k": k}
 
 
@@ -52,7 +52,9 @@ def tied(rng: Generator) -> Iterator[Case]:
         yield {"values": grid(rng, *shape), "k": k}
 
 
-def large_k(rng: Generator) -> Iterator[Case]:
+def extremes(rng: Generator) -> Iterator[Case]:
+    for (shape, k), scale in product((((4,), 1), ((3, 3), 1), ((1, 5), 3), ((20,), 6)), SCALES):
+        yield {"values": cloud(rng, *shape, scale=scale), "k": k}
     for shape, k in (((3,), 3), ((1,), 1), ((2, 6), 6), ((2, 1), 1), ((9,), 8)):
         yield {"values": cloud(rng, *shape), "k": k}
     # NumPy's partition happens to sort short arrays, so it takes long ones to tell.
@@ -91,7 +93,7 @@ EXERCISE = Exercise(
         Part("a single row", 1, single_rows, gate=True),
         Part("a table of rows", 2, tables),
         Part("equal values", 1, tied),
-        Part("large k, up to n", 1, large_k, seconds=5),
+        Part("k from 1 to n, a table of one row, other scales", 1, extremes, seconds=5),
         Part("lists and integer arrays", 1, typed),
         Part("inputs left unchanged", 1, both_shapes, unchanged=True),
     ),

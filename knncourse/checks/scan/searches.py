@@ -40,10 +40,13 @@ class Searches:
     def parts(self, example: Case) -> tuple[Part, ...]:
         return (
             Part("the worked example", 1, examples(example)),
-            Part("random points, p = 2", 2, self.random, gate=True),
+            Part("random points, p = 2", 1, self.random, gate=True),
             Part("other values of p", 1, self.other_p),
             Part("ties and duplicates", 1, self.tied),
-            Part("large k, up to n", 1, self.large_k, seconds=5),
+            Part("k from 1 to n", 1, self.any_k, seconds=5),
+            Part(
+                f"one coordinate, {'' if self.single else 'one query, '}other scales", 1, self.thin
+            ),
             Part("lists and integer arrays", 1, self.typed),
             Part("inputs left unchanged", 1, self.random, unchanged=True),
         )
@@ -53,8 +56,17 @@ class Searches:
         return {"points": points, **asked, "k": k}
 
     def random(self, rng: Generator) -> Iterator[Case]:
-        sizes = ((5, 2, 2, 1), (6, 3, 2, 3), (9, 1, 3, 4), (7, 7, 1, 2), (30, 4, 6, 5))
-        for (n, m, d, k), scale in product(sizes, SCALES):
+        for n, m, d, k in (
+            (5, 2, 2, 2),
+            (6, 3, 2, 3),
+            (9, 2, 3, 4),
+            (7, 7, 2, 2),
+            (30, 4, 6, 5),
+        ) * 3:
+            yield self.case(cloud(rng, n, d), cloud(rng, m, d), k)
+
+    def thin(self, rng: Generator) -> Iterator[Case]:
+        for (n, m, d, k), scale in product(((9, 1, 3, 4), (7, 7, 1, 2), (30, 4, 6, 5)), SCALES):
             yield self.case(cloud(rng, n, d, scale=scale), cloud(rng, m, d, scale=scale), k)
 
     def other_p(self, rng: Generator) -> Iterator[Case]:
@@ -62,16 +74,16 @@ class Searches:
             yield self.case(cloud(rng, n, d), cloud(rng, 3, d), k) | {"p": p}
 
     def tied(self, rng: Generator) -> Iterator[Case]:
-        yield self.case(np.array([[3.0, 4], [5, 0], [6, 8]]), np.zeros((1, 2)), 2)
-        yield self.case(np.array([[3.0, 4], [7, 0], [6, 8]]), np.zeros((1, 2)), 2) | {"p": 1}
+        yield self.case(np.array([[3.0, 4], [5, 0], [6, 8]]), np.zeros((2, 2)), 2)
+        yield self.case(np.array([[3.0, 4], [7, 0], [6, 8]]), np.zeros((2, 2)), 2) | {"p": 1}
         for (n, k), p in product(((4, 3), (12, 2), (12, 9), (30, 7)), (2, 1)):
             points = grid(rng, n, 2, side=3)
             points[-1] = points[0]
             yield self.case(points, points[:3].copy(), k) | {"p": p}
 
-    def large_k(self, rng: Generator) -> Iterator[Case]:
+    def any_k(self, rng: Generator) -> Iterator[Case]:
         # NumPy's partition happens to sort short arrays, so it takes a long one to tell.
-        for n, k in ((3, 3), (1, 1), (8, 7), (8, 8), (1000, 300), (1500, 200)):
+        for n, k in ((5, 1), (3, 3), (1, 1), (20, 1), (8, 7), (8, 8), (1000, 300), (1500, 200)):
             yield self.case(cloud(rng, n, 2), cloud(rng, 2, 2), k)
 
     def typed(self, rng: Generator) -> Iterator[Case]:

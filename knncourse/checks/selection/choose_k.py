@@ -54,12 +54,17 @@ def table(rng: Generator, rows: int, splits: int, spread: float = 0.5) -> Case:
 
 
 def random_tables(rng: Generator) -> Iterator[Case]:
-    shapes = ((3, 2), (3, 3), (2, 5), (4, 1), (1, 3), (6, 3), (9, 5), (12, 4), (15, 3), (20, 5))
+    shapes = ((3, 2), (3, 3), (2, 5), (6, 3), (9, 5), (12, 4), (15, 3), (20, 5))
     return (table(rng, rows, splits) for rows, splits in shapes * 3)
+
+
+def thin_tables(rng: Generator) -> Iterator[Case]:
+    return (table(rng, rows, splits) for rows, splits in ((4, 1), (1, 3)) * 3)
 
 
 def ties(rng: Generator) -> Iterator[Case]:
     yield {"ks": [1, 3], "errors": np.zeros((2, 2))}
+    yield {"ks": [3, 7], "errors": np.ones((2, 2))}
     for rows in (3, 4, 5, 6, 7, 8):
         errors = rng.integers(3, 9, (rows, 4)) / 8
         for row in rng.choice(rows, 2 + rows // 6, replace=False):
@@ -71,7 +76,6 @@ def ties(rng: Generator) -> Iterator[Case]:
 
 def narrow_wins(rng: Generator) -> Iterator[Case]:
     yield {"ks": [3, 7], "errors": np.array([[0.2, 0.2], [0.2, 0.2004]])}
-    yield {"ks": [3, 7], "errors": np.ones((2, 2))}
     yield from (table(rng, 8, 3, spread=0.004) for _ in range(4))
 
 
@@ -112,7 +116,8 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random tables", 2, random_tables, gate=True),
+        Part("random tables", 1, random_tables, gate=True),
+        Part("one k, or one split", 1, thin_tables),
         Part("ties", 1, ties),
         Part("close results", 1, narrow_wins),
         Part("lists and arrays in any order, left unchanged", 1, other_forms, unchanged=True),

@@ -79,12 +79,12 @@ def problem(
 
 
 def random_problems(rng: Generator) -> Iterator[Case]:
-    for n, folds, count in ((14, 2, 3), (15, 3, 3), (12, 4, 1), (25, 3, 2), (22, 5, 4)) * 2:
+    for n, folds, count in ((14, 2, 3), (15, 3, 3), (12, 4, 2), (25, 3, 2), (22, 5, 4)) * 2:
         yield problem(rng, n, folds, some_ks(rng, range(1, 8, 2), count))
 
 
 def other_ks_and_splits(rng: Generator) -> Iterator[Case]:
-    for ks in ([3, 1], [2, 6, 1, 4], [16, 5]):
+    for ks in ([3, 1], [2, 6, 1, 4], [16, 5], [5], [1]):
         yield problem(rng, 24, 3, ks, range(3))
     for count in (1, 2, 3):
         case = problem(rng, 30, 3, [1, 2, 5], range(3))

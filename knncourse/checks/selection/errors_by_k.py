@@ -38,8 +38,13 @@ def table(rng: Generator, m: int, ks: list[int], classes: Any = (0, 1)) -> Case:
 
 
 def two_classes(rng: Generator) -> Iterator[Case]:
-    for m, count in ((3, 2), (5, 3), (1, 2), (4, 1), (11, 3), (7, 4), (23, 5)) * 2:
+    for m, count in ((3, 2), (5, 3), (2, 2), (11, 3), (7, 4), (23, 5)) * 2:
         yield table(rng, m, some_ks(rng, range(1, 12, 2), count))
+
+
+def thin(rng: Generator) -> Iterator[Case]:
+    for m, ks in ((1, [1, 3]), (4, [5]), (5, [1]), (1, [3])) * 2:
+        yield table(rng, m, ks)
 
 
 def tied_votes(rng: Generator) -> Iterator[Case]:
@@ -100,7 +105,8 @@ EXERCISE = Exercise(
     verify=verify,
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
-        Part("random tables", 3, two_classes, gate=True),
+        Part("random tables", 2, two_classes, gate=True),
+        Part("one query, or one k", 1, thin),
         Part("tied votes", 1, tied_votes),
         Part("ks in any order", 1, any_order),
         Part("other kinds of label, and lists", 1, other_labels),

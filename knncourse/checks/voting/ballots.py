@@ -47,10 +47,10 @@ def is_clear(labels: np.ndarray, weights: np.ndarray) -> bool:
 
 
 def clear_vote(rng: Generator, k: int) -> np.ndarray:
-    """k digits, of which one is commoner than any other."""
+    """k digits, not all alike, of which one is commoner than any other."""
     while True:
         labels = rng.choice(rng.permutation(10)[:4], k)
-        if is_clear(labels, np.ones(k)):
+        if len(set(labels)) > 1 and is_clear(labels, np.ones(k)):
             return labels
 
 

@@ -16,7 +16,7 @@ from knncourse.checks.voting.ballots import (
 )
 from knncourse.checks.voting.harness import BareIndex, with_index
 from knncourse.checks.voting.labels import in_every_kind
-from knncourse.checks.voting.predictions import neighbours
+from knncourse.checks.voting.predictions import EXTREME, PLAIN, Sizes, neighbours
 from knncourse.judge import Case, Exercise, Mistake, Part
 from knncourse.judge.evidence import error_says
 
@@ -26,17 +26,18 @@ if TYPE_CHECKING:
 EXAMPLE = {"points": [[0], [4], [5], [20]], "labels": [7, 2, 2, 7], "queries": [[1], [19]], "k": 3}
 
 
-def random_cases(rng: Generator, **options: bool) -> Iterator[Case]:
+def random_cases(rng: Generator, sizes: Sizes = PLAIN, **options: bool) -> Iterator[Case]:
     def labels(n: int) -> np.ndarray:
         return rng.permutation(np.resize(rng.permutation(10)[:3], n))
 
-    return predictions.random_cases(rng, "labels", labels, **options)
+    return predictions.random_cases(rng, "labels", labels, sizes, **options)
 
 
-def clear_cases(rng: Generator, **options: bool) -> Iterator[Case]:
+def clear_cases(rng: Generator, sizes: Sizes = PLAIN, **options: bool) -> Iterator[Case]:
     """Without the queries whose vote is tied, or so close that rounding could decide it."""
-    for case in random_cases(rng, **options):
-        if any(clear := list(map(is_clear, *neighbours(case)))):
+    for case in random_cases(rng, sizes, **options):
+        clear = list(map(is_clear, *neighbours(case)))
+        if sum(clear) >= min(2, len(clear)):
             yield case | {"queries": case["queries"][clear]}
 
 
@@ -44,12 +45,14 @@ def tied(rng: Generator) -> Iterator[Case]:
     return (case | {"k": 2, "weighted": False} for case in random_cases(rng))
 
 
-def exact_matches(rng: Generator) -> Iterator[Case]:
+def edges(rng: Generator) -> Iterator[Case]:
     # Among points at one place, the many outvote the first, the last, and the smallest label.
     points = np.array([[1.0], [1], [1], [1], [2], [3]])
     labels = np.array([2, 5, 5, 3, 2, 2])
     yield {"points": points, "labels": labels, "queries": points[:1], "k": 6, "weighted": True}
     yield from map(predictions.with_exact_matches, clear_cases(rng, weighted=True))
+    for weighted in (False, True):
+        yield from clear_cases(rng, EXTREME * 2, weighted=weighted)
 
 
 def other_kinds(rng: Generator) -> Iterator[Case]:
@@ -78,7 +81,7 @@ EXERCISE = Exercise(
         Part("random points", 2, clear_cases, gate=True),
         Part("tied votes", 1, tied),
         Part("weighted votes", 2, partial(clear_cases, weighted=True)),
-        Part("a query that is one of the points", 1, exact_matches),
+        Part(predictions.EDGES, 1, edges),
         Part("labels of any kind and lists, left unchanged", 1, other_kinds, unchanged=True),
     ),
     mistakes=(

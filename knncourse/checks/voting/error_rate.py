@@ -25,9 +25,7 @@ def guesses(rng: Generator, m: int, errors: int) -> Case:
 
 def random_guesses(rng: Generator) -> Iterator[Case]:
     for m in (3, 7, 11, 37, 301):
-        yield from (guesses(rng, m, errors) for errors in rng.integers(1, m, 3))
-    for m, errors in ((4, 0), (4, 4), (1, 0), (1, 1)):
-        yield guesses(rng, m, errors)
+        yield from (guesses(rng, m, errors) for errors in rng.integers(m // 3, m, 3))
 
 
 def other_kinds(rng: Generator) -> Iterator[Case]:
@@ -35,8 +33,9 @@ def other_kinds(rng: Generator) -> Iterator[Case]:
         yield {"truth": truth, "predicted": predicted}
 
 
-def lists(rng: Generator) -> Iterator[Case]:
-    for case in random_guesses(rng):
+def lists_and_extremes(rng: Generator) -> Iterator[Case]:
+    extremes = [guesses(rng, m, errors) for m, errors in ((4, 0), (4, 4), (1, 0), (1, 1))]
+    for case in (*random_guesses(rng), *extremes):
         yield {name: labels.tolist() for name, labels in case.items()}
         yield case
 
@@ -69,7 +68,12 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("random predictions", 1, random_guesses, gate=True),
         Part("labels of any kind", 1, other_kinds),
-        Part("lists and arrays, left unchanged", 1, lists, unchanged=True),
+        Part(
+            "all right or all wrong, and lists, left unchanged",
+            1,
+            lists_and_extremes,
+            unchanged=True,
+        ),
     ),
     mistakes=(
         Mistake(

@@ -20,7 +20,7 @@ from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_lik
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"neighbor_labels": [[7, 2, 2], [9, 5, 8]]}
-SHAPES = ((2, 3), (3, 3), (1, 5), (4, 1), (6, 4), (12, 7), (5, 20), (20, 9))
+SHAPES = ((2, 3), (3, 3), (4, 5), (6, 4), (12, 7), (5, 20), (20, 9))
 
 
 def ballots(case: Case) -> tuple[np.ndarray, np.ndarray]:
@@ -31,6 +31,11 @@ def ballots(case: Case) -> tuple[np.ndarray, np.ndarray]:
 def clear(rng: Generator) -> Iterator[Case]:
     for m, k in SHAPES:
         yield {"neighbor_labels": np.array([clear_vote(rng, k) for _ in range(m)])}
+
+
+def thin(rng: Generator) -> Iterator[Case]:
+    for labels in (clear_vote(rng, 5)[None], rng.integers(10, size=(4, 1))):
+        yield from plain_and_evenly_weighted(labels)
 
 
 def tied(rng: Generator) -> Iterator[Case]:
@@ -75,8 +80,8 @@ def typed(rng: Generator) -> Iterator[Case]:
         for case in plain_and_evenly_weighted(table["neighbor_labels"]):
             yield case
             yield {name: array.tolist() for name, array in case.items()}
-    weights = np.array([[200, 100, 250]], dtype=np.uint8)
-    yield {"neighbor_labels": np.array([[4, 4, 1]]), "weights": weights}
+    weights = np.array([[200, 100, 250]] * 2, dtype=np.uint8)
+    yield {"neighbor_labels": np.array([[4, 4, 1]] * 2), "weights": weights}
 
 
 def fewer_neighbours(case: Case) -> Iterator[Case]:
@@ -121,7 +126,8 @@ EXERCISE = Exercise(
             1,
             examples(EXAMPLE, EXAMPLE | {"weights": [[3, 1, 1], [1, 1, 2]]}),
         ),
-        Part("clear winners", 2, clear, gate=True),
+        Part("clear winners", 1, clear, gate=True),
+        Part("one row, or one neighbour", 1, thin),
         Part("ties", 1, tied),
         Part("weighted votes", 2, weighted),
         Part("labels of any kind", 1, other_kinds),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.inputs import SCALES, cloud
+from knncourse.checks.inputs import cloud
 from knncourse.checks.voting.harness import BareIndex
 from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
 from knncourse.geometry.distances import distance_table
@@ -21,7 +21,23 @@ from knncourse.judge.shrinker import fewer, rounder, smaller
 Combine = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Makes the predictions from the neighbours' labels or values, and their weights."""
 
-SIZES = ((5, 2, 2, 3), (6, 1, 2, 1), (8, 4, 1, 4), (7, 3, 3, 7), (30, 20, 2, 5), (40, 30, 5, 9))
+EDGES = "a query on a point, one query, one neighbour, other scales"
+# Each is n, m, d, k and a scale.
+Sizes = Iterable[tuple[int, int, int, int, float]]
+PLAIN = (
+    (5, 4, 2, 3, 9),
+    (8, 4, 2, 4, 9),
+    (7, 7, 3, 5, 9),
+    (30, 20, 2, 5, 9),
+    (40, 30, 5, 9, 9),
+) * 2
+EXTREME = (
+    (6, 1, 2, 3, 1),
+    (6, 3, 2, 1, 1),
+    (7, 3, 1, 7, 1),
+    (30, 9, 2, 5, 1e-3),
+    (9, 9, 2, 5, 1e3),
+)
 
 
 def known(case: Case) -> str:
@@ -36,10 +52,10 @@ def neighbours(case: Case, weighting: Weighting = inverse) -> tuple[np.ndarray, 
 
 
 def random_cases(
-    rng: Generator, name: str, make: Callable[[int], np.ndarray], **options: bool
+    rng: Generator, name: str, make: Callable[[int], np.ndarray], sizes: Sizes, **options: bool
 ) -> Iterator[Case]:
     """`make(n)` gives the labels or values of n points."""
-    for (n, m, d, k), scale in zip(SIZES * 2, SCALES * 4, strict=True):
+    for n, m, d, k, scale in sizes:
         points, queries = cloud(rng, n, d, scale=scale), cloud(rng, m, d, scale=scale)
         yield {"points": points, name: make(n), "queries": queries, "k": k, **options}
 

@@ -9,7 +9,7 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import cloud, examples, other_types
 from knncourse.checks.voting import predictions
 from knncourse.checks.voting.harness import with_index
-from knncourse.checks.voting.predictions import Combine, neighbours
+from knncourse.checks.voting.predictions import EXTREME, PLAIN, Combine, Sizes, neighbours
 from knncourse.checks.voting.weighting import Weighting, inverse
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
 
@@ -26,11 +26,11 @@ def verify(case: Case, value: Any) -> None:
     require_close(value, mean(*neighbours(case)), tolerance, "The prediction")
 
 
-def random_cases(rng: Generator, **options: bool) -> Iterator[Case]:
-    return predictions.random_cases(rng, "values", partial(cloud, rng, scale=10), **options)
+def random_cases(rng: Generator, sizes: Sizes = PLAIN, **options: bool) -> Iterator[Case]:
+    return predictions.random_cases(rng, "values", partial(cloud, rng, scale=10), sizes, **options)
 
 
-def exact_matches(rng: Generator) -> Iterator[Case]:
+def edges(rng: Generator) -> Iterator[Case]:
     points, values = np.array([[1.0], [1], [2]]), np.array([2.0, 6, 9])
     for weighted in (True, False):
         yield {
@@ -41,6 +41,8 @@ def exact_matches(rng: Generator) -> Iterator[Case]:
             "weighted": weighted,
         }
     yield from map(predictions.with_exact_matches, random_cases(rng, weighted=True))
+    for weighted in (False, True):
+        yield from random_cases(rng, EXTREME, weighted=weighted)
 
 
 def typed(rng: Generator) -> Iterator[Case]:
@@ -71,7 +73,7 @@ EXERCISE = Exercise(
         Part("the worked examples", 1, examples(EXAMPLE, WEIGHTED | {"queries": [[1]]}, WEIGHTED)),
         Part("the plain mean", 2, random_cases, gate=True),
         Part("the weighted mean", 2, partial(random_cases, weighted=True)),
-        Part("a query that is one of the points", 1, exact_matches),
+        Part(predictions.EDGES, 1, edges),
         Part("lists and integer arrays, left unchanged", 1, typed, unchanged=True),
     ),
     mistakes=(

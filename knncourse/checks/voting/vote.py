@@ -22,7 +22,7 @@ def ballots(case: Case) -> tuple[np.ndarray, np.ndarray]:
 
 
 def clear(rng: Generator) -> Iterator[Case]:
-    return ({"labels": clear_vote(rng, k)} for _, k in product(range(4), (3, 5, 8, 1, 15, 40)))
+    return ({"labels": clear_vote(rng, k)} for _, k in product(range(4), (3, 5, 8, 15, 40)))
 
 
 def tied(rng: Generator) -> Iterator[Case]:
@@ -30,6 +30,10 @@ def tied(rng: Generator) -> Iterator[Case]:
     yield from ({"labels": np.array(labels)} for labels in ([8, 1], [1, 8], [2, 9, 9, 2]))
     for rivals, votes, _ in product((2, 3), (1, 2, 4), range(2)):
         yield {"labels": tied_vote(rng, rivals, votes)}
+
+
+def unanimous(rng: Generator) -> Iterator[Case]:
+    return ({"labels": np.full(k, label)} for k in (1, 3) for label in (rng.integers(1, 10), 0))
 
 
 def other_kinds(rng: Generator) -> Iterator[Case]:
@@ -60,8 +64,9 @@ EXERCISE = Exercise(
             examples({"labels": ["pear", "fig", "plum", "pear"]}, {"labels": [7, 2, 7, 2, 1]}),
         ),
         Part("a clear winner", 2, clear, gate=True),
+        Part("one voter, or all of one mind", 1, unanimous),
         Part("ties", 2, tied),
-        Part("labels of any kind", 2, other_kinds),
+        Part("labels of any kind", 1, other_kinds),
         Part("lists and arrays, left unchanged", 1, arrays_and_lists, unchanged=True),
     ),
     mistakes=(

@@ -11,7 +11,7 @@ from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
 from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer, rounder
 
-SHAPES = ((2, 3), (1, 2), (3, 3), (4, 1), (5, 2), (8, 12))
+SHAPES = ((2, 3), (3, 3), (5, 2), (8, 12))
 
 
 def verify(case: Case, value: Any) -> None:
@@ -25,21 +25,22 @@ def positive(rng: Generator) -> Iterator[Case]:
 def exact_matches(rng: Generator) -> Iterator[Case]:
     for rows in ([[0, 1]], [[0, 2, 0]], [[1, 3], [4, 0]], [[0, 0]], [[0], [2]]):
         yield {"distances": np.array(rows, dtype=float)}
+    yield {"distances": np.array([[0, 1e-20]])}
     for k in (3, 6):
         yield {"distances": rng.uniform(1, 9, (12, k)) * (rng.random((12, k)) > 0.25)}
 
 
-def other_scales(rng: Generator) -> Iterator[Case]:
+def extremes(rng: Generator) -> Iterator[Case]:
     for scale in (1e-2, 1e6, 1e-9, 1e-20):
         yield {"distances": rng.uniform(1, 9, (3, 4)) * scale}
-    yield {"distances": np.array([[0, 1e-20]])}
+    yield from ({"distances": rng.uniform(10, 90, shape)} for shape in ((1, 2), (4, 1)))
 
 
 def typed(rng: Generator) -> Iterator[Case]:
     whole = rng.integers(1, 100, (4, 3))
     forms = [whole / 7, (whole / 7).tolist(), whole.tolist(), whole]
     forms += [whole.astype(dtype) for dtype in NARROW_INTEGERS]
-    return ({"distances": distances} for distances in (*forms, np.array([[0.0, 2], [1, 3]])))
+    return ({"distances": distances} for distances in forms)
 
 
 def imitation(weighting: Weighting) -> Callable[..., np.ndarray]:
@@ -96,9 +97,9 @@ EXERCISE = Exercise(
             1,
             examples({"distances": [[1, 2, 2]]}, {"distances": [[1, 2, 2], [0, 0, 5]]}),
         ),
-        Part("positive distances", 2, positive, gate=True),
-        Part("exact matches", 2, exact_matches),
-        Part("very small and very large distances", 1, other_scales),
+        Part("positive distances", 3, positive, gate=True),
+        Part("exact matches, left unchanged", 1, exact_matches, unchanged=True),
+        Part("tiny and huge distances, one row, one neighbour", 1, extremes),
         Part("lists and integer arrays, left unchanged", 1, typed, unchanged=True),
     ),
     mistakes=(
