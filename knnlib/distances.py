@@ -62,6 +62,10 @@ def pairwise_distances(
     queries[i] to points[j]. Use no Python loop over the pairs. A loop over the
     queries alone is fine.
 
+    Each entry must be right to within a millionth of the largest, however far
+    the points are from the origin: from 1e9 to 1e9 + 1 is 1. So subtract
+    before you square.
+
     >>> pairwise_distances([[0, 0], [3, 0]], [[3, 4], [3, 0], [0, 0]])
     array([[5., 3., 0.],
            [4., 0., 3.]])
