@@ -27,7 +27,10 @@ def plain(sheets: list[Sheet], total: Total) -> Rows:
         for each in sheet.standings:
             who = [each.student.roster_id or each.student.id, each.student.name, each.student.email]
             grade = [str(each.status), total(each), float(sum(sheet.points.values()))]
-            late = [each.penalty if each.marks else None, each.time]
+            late = [
+                each.penalty if each.marks else None,
+                each.lateness.time and each.lateness.time.replace(tzinfo=None),
+            ]
             rows.append([sheet.lesson.name, *who, *grade, *late, *map(each.marks.get, names)])
     return rows
 
@@ -74,7 +77,9 @@ def moodle(
 ) -> tuple[Rows, list[str]]:
     """Fill in Moodle's worksheet, or write its required columns. Also returns what to tell."""
     by_number = {
-        each.origin["key"]: each for each in sheet.standings if each.origin.get("lms") == "moodle"
+        each.origin.key: each
+        for each in sheet.standings
+        if each.origin and each.origin.lms == "moodle"
     }
     if worksheet:
         header, *body = read_csv(worksheet) or [[]]
@@ -105,8 +110,8 @@ def moodle(
     for standing in sheet.standings:
         if (score := total(standing)) is None:
             continue
-        if standing.origin.get("lms") == "moodle":
-            places = [numbers.index(standing.origin["key"])]
+        if standing.origin and standing.origin.lms == "moodle":
+            places = [numbers.index(standing.origin.key)]
         else:  # Work that was placed by hand.
             email = comparable(standing.student.email)
             places = [n for n, row in enumerate(body) if email and email in map(comparable, row)]

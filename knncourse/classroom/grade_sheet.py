@@ -1,18 +1,23 @@
-"""Where each student stands on an assignment. The report and the export both read this."""
+"""Where each student stands on an assignment. Every page and every export shows this.
 
+Nothing here writes: penalties are worked out from the due dates and the marks as they are now.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any
 
-from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
+from nbgrader.api import Gradebook, SubmittedNotebook
 
-from knncourse import __version__, cells
-from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder
-from knncourse.classroom.gradebook import everyone, open_gradebook
-from knncourse.classroom.grading.lateness import settle_lateness
-from knncourse.classroom.grading.submission import Assessment, Submission
+from knncourse import cells
+from knncourse.classroom.assessments.record import Assessment
+from knncourse.classroom.assessments.submission import Submission
+from knncourse.classroom.deadlines import Lateness, read_deadline
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.gradebook import everyone, graded_notebooks, open_gradebook
+from knncourse.classroom.origin import Origin
 from knncourse.classroom.roster import Student
+from knncourse.classroom.rubrics.ticks import Ticks, read_ticks
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 from knncourse.storage import read_json
@@ -26,22 +31,56 @@ class Status(StrEnum):
     MISSING = "no submission"
 
 
+@dataclass(frozen=True)
+class Item:
+    """How one exercise or question was marked."""
+
+    points: float
+    auto: float | None = None
+    by_hand: float | None = None
+    extra: float = 0.0
+    is_for_earlier_work: bool = False
+    """Whether the work has changed since it was marked by hand."""
+    comment: str = ""
+    ticks: Ticks = field(default_factory=dict)
+
+    @property
+    def mark(self) -> float | None:
+        given = self.auto if self.by_hand is None else self.by_hand
+        return None if given is None else given + self.extra
+
+
 @dataclass
 class Standing:
     student: Student
+    lateness: Lateness = field(default_factory=Lateness)
     status: Status = Status.MISSING
-    marks: dict[str, float | None] = field(default_factory=dict)
-    penalty: float = 0.0
-    time: datetime | None = None
-    hours_late: float = 0.0
+    items: dict[str, Item] = field(default_factory=dict)
+    """Empty unless the work that is in `submitted/` has been graded."""
     assessment: Assessment = field(default_factory=Assessment)
-    origin: dict[str, Any] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
+    origin: Origin | None = None
+    obstacle: str = ""
+    """Why work that was handed in has no grade, unless it only waits for a marker."""
+    refusal: str = ""
+    """Why an upload of theirs could not be collected."""
+
+    @property
+    def marks(self) -> dict[str, float | None]:
+        return {name: item.mark for name, item in self.items.items()}
+
+    @property
+    def score(self) -> float:
+        """The marks so far, before any penalty."""
+        return round(sum(item.mark or 0.0 for item in self.items.values()), 6)
+
+    @property
+    def penalty(self) -> float:
+        return round(self.lateness.penalty(self.score), 2) if self.items else 0.0
 
     def total(self, unmarked_as_zero: bool = False) -> float | None:
         """None unless there is a grade to give: only a grade may look like one."""
         if self.status == Status.GRADED or (unmarked_as_zero and self.status == Status.TO_MARK):
-            return max(0.0, sum(mark or 0 for mark in self.marks.values()) - self.penalty)
+            return max(0.0, round(self.score - self.penalty, 6))
         return None
 
 
@@ -60,97 +99,75 @@ def read_sheets(folder: ClassFolder, lessons: list[Lesson]) -> list[Sheet]:
     if not lessons:
         raise CourseError("Nothing has been collected yet.")
     with open_gradebook(folder) as gradebook:
-        return [_read_sheet(folder, gradebook, lesson) for lesson in lessons]
+        return [read_sheet(folder, gradebook, lesson) for lesson in lessons]
 
 
-def _read_sheet(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> Sheet:
-    submitted = set(folder.students_who_submitted(lesson))
+def read_sheet(
+    folder: ClassFolder, gradebook: Gradebook, lesson: Lesson, only: Collection[str] | None = None
+) -> Sheet:
+    """With `only`, it has the standings of just those students."""
+    points = cells.points(cells.parse(folder.master(lesson).read_bytes()))
     students = everyone(folder, gradebook, lesson)
+    notebooks = graded_notebooks(gradebook, lesson, only)
+    deadline = read_deadline(folder, gradebook, lesson)
     unplaced = read_json(folder.unplaced(lesson))
     refused = {entry["student"]: entry["why"] for entry in unplaced.values()}
 
-    master = cells.parse(folder.master(lesson).read_bytes())
-    questions = {name for name, cell in cells.graded_cells(master) if cells.is_question(cell)}
-    found = []
-    for id_ in sorted(students):
-        found.append(standing := Standing(students[id_]))
-        if id_ in submitted:
-            _fill_in(standing, Submission(folder, lesson.name, id_), gradebook, questions)
-        is_placed_by_hand = id_ in submitted and not standing.origin
+    standings = []
+    for id_ in sorted(students if only is None else students.keys() & set(only)):
+        standings.append(standing := Standing(students[id_], deadline.of(id_)))
+        submission = Submission(folder, lesson.name, id_)
+        if submission.submitted.is_dir():
+            standing.origin = Origin.load(submission.submitted)
+            _fill_in(standing, submission, notebooks.get(id_), points)
+        is_placed_by_hand = standing.status != Status.MISSING and not standing.origin
         if id_ in refused and not is_placed_by_hand:
-            standing.flags.append(f"An upload could not be collected: {refused[id_]}.")
-            standing.status = standing.status if id_ in submitted else Status.NOT_PLACED
+            standing.refusal = refused[id_]
+            standing.status = standing.status if standing.origin else Status.NOT_PLACED
     strays = {
         name: entry["why"] for name, entry in unplaced.items() if entry["student"] not in students
     }
-    return Sheet(lesson, cells.points(master), found, strays)
+    return Sheet(lesson, points, standings, strays)
 
 
 def _fill_in(
-    standing: Standing, submission: Submission, gradebook: Gradebook, questions: set[str]
+    standing: Standing,
+    submission: Submission,
+    notebook: SubmittedNotebook | None,
+    points: dict[str, float],
 ) -> None:
     standing.status = Status.NOT_GRADED
-    standing.origin = read_json(submission.submitted / ORIGIN_FILE)
-    try:
-        notebook = gradebook.find_submission_notebook(
-            submission.assignment, submission.assignment, submission.student
-        )
-    except MissingEntry:
-        standing.flags.append("It has not been graded yet.")
+    # There is no assessment if nbgrader ran the notebook in a kernel, which leaves that notebook.
+    assessment = submission.assessment()
+    if not notebook or not (assessment or submission.notebook.exists()):
+        standing.obstacle = "It has not been graded yet."
         return
-    assessment = Assessment.load(submission.autograded)
-    if assessment and not assessment.error and not submission.is_current(assessment):
-        standing.flags.append("The work or the assignment has changed since it was graded.")
+    if assessment and not assessment.error and not submission.is_the_work_of(assessment):
+        standing.obstacle = "The work or the assignment has changed since it was graded."
         return
 
-    standing.assessment = assessment or Assessment()
-    standing.flags += [*standing.assessment.flags, *standing.origin.get("notes", ())]
-    settle_lateness(gradebook, submission, notebook)
-    standing.time = notebook.assignment.timestamp
-    standing.hours_late = notebook.assignment.total_seconds_late / 3600
-    standing.penalty = notebook.late_submission_penalty or 0.0
-    for grade in notebook.grades:
-        is_marked = grade.auto_score is not None or grade.manual_score is not None
-        standing.marks[grade.name] = grade.score if is_marked else None
-        if grade.manual_score is not None and grade.needs_manual_grade:
-            standing.flags.append(
-                f"The manual mark for `{grade.name}` may be for an earlier version."
-            )
-        if (grade.manual_score or 0) > grade.max_score:
-            standing.flags.append(
-                f"The manual mark for `{grade.name}` is more than it is now worth."
-            )
+    standing.assessment = assessment or Assessment(terms=submission.terms)
+    changed = [n for n, now in submission.terms.items() if standing.assessment.terms.get(n) != now]
+    comments = {comment.name: comment.manual_comment or "" for comment in notebook.comments}
+    standing.items = {name: Item(worth) for name, worth in points.items()}
+    for grade in (grade for grade in notebook.grades if grade.name in points):
+        standing.items[grade.name] = Item(
+            points[grade.name],
+            auto=None if grade.name in changed else grade.auto_score,
+            by_hand=grade.manual_score,
+            extra=grade.extra_credit or 0.0,
+            is_for_earlier_work=grade.manual_score is not None and grade.needs_manual_grade,
+            comment=comments.get(grade.name, ""),
+            ticks=read_ticks(submission.folder, submission.lesson, submission.student, grade),
+        )
 
     unmarked = {name for name, mark in standing.marks.items() if mark is None}
-    if unmarked - questions:
-        standing.flags.append(
-            f"The code was not graded: {standing.assessment.error or 'grading did not finish'}."
-        )
+    questions = {n for n, cell in cells.graded_cells(submission.master) if cells.is_question(cell)}
+    if unmarked - questions and standing.assessment.error:
+        standing.obstacle = f"The code was not graded: {standing.assessment.error}."
+    elif stale := [f"`{name}`" for name in changed if name in unmarked]:
+        standing.obstacle = f"It was graded before a change to {', '.join(stale)}."
+    elif unmarked - questions:
+        standing.obstacle = "The code was not graded: grading did not finish."
     else:
         standing.status = Status.TO_MARK if unmarked else Status.GRADED
-    standing.flags += _doubts_about_origin(standing, notebook.assignment)
-    if standing.hours_late:
-        standing.flags += _versions_on_time(submission, notebook.assignment.duedate)[-1:]
-
-
-def _versions_on_time(submission: Submission, due: datetime) -> list[str]:
-    folder = submission.folder
-    return [
-        f"It is late, and replaced `{version.relative_to(folder.root).as_posix()}`, which was not."
-        for version, origin in folder.shelved(submission.student, submission.lesson).items()
-        if origin.get("time") and datetime.fromisoformat(origin["time"]) <= due.replace(tzinfo=UTC)
-    ]
-
-
-def _doubts_about_origin(standing: Standing, entry: SubmittedAssignment) -> list[str]:
-    doubts = []
-    late, version = standing.origin.get("late"), standing.origin.get("version")
-    if late is not None and late != bool(standing.hours_late) and not entry.extension:
-        doubts.append(
-            f"Canvas says that it was {'late' if late else 'on time'}, but the gradebook does not."
-        )
-    elif late is None and entry.duedate and not standing.time:
-        doubts.append("Nothing says when it was handed in, so it counts as on time.")
-    if version not in (None, __version__):
-        doubts.append(f"It was made with knncourse {version}, and graded with {__version__}.")
-    return doubts

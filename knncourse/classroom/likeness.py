@@ -1,4 +1,4 @@
-"""Whether a module is the course's stub, or its solution, whatever the comments and layout."""
+"""Whether a module is the course's stub, whatever the comments and layout."""
 
 import ast
 from functools import cache
@@ -10,11 +10,6 @@ from knncourse.source import statements_in
 
 def is_untouched(module: bytes, lesson: Lesson) -> bool:
     return _exercises_in(module, lesson) == _exercises_in_the_courses(stub(lesson.file), lesson)
-
-
-def is_verbatim(module: bytes, lesson: Lesson) -> bool:
-    solution = reference.read(lesson.file).encode()
-    return _exercises_in(module, lesson) == _exercises_in_the_courses(solution, lesson)
 
 
 @cache

@@ -37,8 +37,10 @@ def templates(package: str) -> Environment:
     return environment
 
 
-def result_html(result: Result, notes: Sequence[str] = (), reveal: bool = False) -> str:
-    """With `reveal`, an edit that mends the code is shown too."""
+def result_html(
+    result: Result, notes: Sequence[str] = (), reveal: bool = False, headline: bool = True
+) -> str:
+    """With `reveal`, an edit that mends the code is shown too. The headline gives the score."""
     return (
         templates(__package__)
         .get_template("result.html")
@@ -49,6 +51,7 @@ def result_html(result: Result, notes: Sequence[str] = (), reveal: bool = False)
             diagnoses=[result.diagnosis, *result.others] if result.diagnosis else [],
             exhibits=text.exhibits,
             reveal=reveal,
+            headline=headline,
             picture=result.diagnosis.picture() if result.diagnosis else None,
             notes=notes,
         )

@@ -13,6 +13,7 @@ from knncourse.classroom.grade_sheet import read_sheets
 from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.grading import command
 from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.report.flags import open_flags
 from knncourse.course import built_in
 from tests.catalogue import write_solved
 
@@ -57,8 +58,15 @@ def grade(course, jobs=1):
 
 
 def standings(course):
+    """By student, each with the `flags` that the report gives them."""
     (sheet,) = read_sheets(course, [LESSON])
+    for standing in sheet.standings:
+        standing.flags = open_flags(course, LESSON, standing)
     return {standing.student.id: standing for standing in sheet.standings}
+
+
+def feedback(course, student):
+    return (course.feedback(student, LESSON) / "01_distances.html").read_text("utf-8")
 
 
 def code_marks(standing):

@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from knncourse import reference
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.grading import assessor, command, sandbox
-from knncourse.classroom.grading.submission import Submission
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.feedback.text import message
@@ -165,7 +165,7 @@ def test_faulty_notebooks(course):
 def test_a_failure_of_the_grader_is_no_zero(course, monkeypatch):
     hand_in(course, "unlucky")
     monkeypatch.setattr(assessor, "_judge", lambda *_: 1 / 0)
-    assessment, _ = assessor.assess(Submission(course, LESSON.name, "unlucky"), confined=False)
+    assessment = assessor.assess(Submission(course, LESSON.name, "unlucky"), confined=False)
     assert "the grader failed" in assessment.error
     assert set(assessment.scores.values()) == {None}
 

@@ -15,7 +15,7 @@ from knncourse.classroom.release.points import reweigh
 from knncourse.classroom.report.page import write_report
 from knncourse.errors import CourseError
 from knncourse.judge.trial import Trial
-from tests.catalogue import right, write_stubs, wrong
+from tests.catalogue import write_stubs, wrong
 from tests.classroom.conftest import (
     CONFINED,
     FULL,
@@ -23,6 +23,7 @@ from tests.classroom.conftest import (
     answered,
     code_marks,
     exported,
+    feedback,
     grade,
     hand_in,
     mark_by_hand,
@@ -31,10 +32,6 @@ from tests.classroom.conftest import (
 
 WRAPS = wrong("manhattan", "", "return np.abs(np.subtract(a, b)).sum()")
 TOTAL = sum(FULL.values())
-
-
-def feedback(course, student):
-    return (course.feedback(student, LESSON) / "01_distances.html").read_text("utf-8")
 
 
 def test_marks_survive_reweighting_and_resubmission(course):
@@ -70,7 +67,7 @@ def test_due_dates_and_extensions(course):
     with open_gradebook(course) as gradebook:
         gradebook.update_or_create_assignment(LESSON.name, duedate="2027-02-01 10:00:00 UTC")
     standing = grade(course)["late"]
-    assert (standing.hours_late, standing.total()) == (2, 0)
+    assert (standing.lateness.hours, standing.total()) == (2, 0)
     assert "late penalty" in feedback(course, "late")
     with open_gradebook(course) as gradebook:
         gradebook.grant_extension(LESSON.name, "late", days=1)
@@ -164,14 +161,6 @@ def test_nothing_for_students_holds_a_secret(course):
     assert [secret for secret in secrets for text in texts if secret in text] == []
 
 
-def test_the_published_solution_is_noticed_and_not_punished(course):
-    hand_in(course, "copy")
-    hand_in(course, "own", right("euclidean", "", "return minkowski(a, b, 2)"))
-    result = grade(course)
-    assert [s.assessment.is_verbatim for s in result.values()] == [True, False]
-    assert code_marks(result["copy"]) == FULL
-
-
 def is_alive(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
@@ -186,7 +175,7 @@ def test_a_killed_run_is_finished_by_the_next(course):
         not CONFINED
     )
     run = psutil.Popen(command, cwd=course.root, stdout=subprocess.DEVNULL)
-    while not list(course.root.glob("autograded/*/*/assessment.json")):
+    while not list(course.root.glob("assessments/*/*.json")):
         assert run.poll() is None
         time.sleep(0.01)
     helpers = run.children(recursive=True)
@@ -198,7 +187,7 @@ def test_a_killed_run_is_finished_by_the_next(course):
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
-    done = next(course.root.glob("autograded/*/*/assessment.json")).with_name("01_distances.ipynb")
+    done = next(course.root.glob("assessments/*/*.json"))
     written = done.stat().st_mtime_ns
     assert [code_marks(standing) for standing in grade(course).values()] == [
         FULL | {"manhattan": 4}

@@ -58,7 +58,7 @@ def test_every_attempt_is_kept_and_one_can_be_brought_back(course):
     submitted.rename(shelf / "01_distances-late")
     (shelf / "01_distances-1").rename(submitted)
     assert take(course, both).placed == {"s_one": "unchanged"}
-    assert (placed(course), grade(course)["s_one"].hours_late) == ({"s_one": "early"}, 0)
+    assert (placed(course), grade(course)["s_one"].lateness.hours) == ({"s_one": "early"}, 0)
 
 
 def test_an_attempt_with_no_work_replaces_nothing(course):
@@ -147,6 +147,6 @@ def test_an_extension_can_come_before_the_work(course):
     with open_gradebook(course) as gradebook:
         assert gradebook.assignment_submissions(LESSON.name) == []
     take(course, attempt("late", "03-01-00-00"))
-    assert grade(course)["late"].hours_late == 1
+    assert grade(course)["late"].lateness.hours == 1
     extend(course, LESSON, "late", 0)
-    assert grade(course)["late"].hours_late == 37
+    assert grade(course)["late"].lateness.hours == 37

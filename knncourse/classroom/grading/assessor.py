@@ -1,88 +1,106 @@
 """Assesses one submission. It needs no kernel and no gradebook, so many can run side by side."""
 
-from typing import Any
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
 
 from knncourse import cells
 from knncourse.classroom.archives import Refused
-from knncourse.classroom.contents import read_work
-from knncourse.classroom.grading import outputs
-from knncourse.classroom.grading.notebook import rebuild, stage
-from knncourse.classroom.grading.submission import Assessment, Submission, digest
-from knncourse.classroom.likeness import is_verbatim
-from knncourse.classroom.work import Work
-from knncourse.feedback.html import notice_html, result_html
+from knncourse.classroom.assessments import fingerprints
+from knncourse.classroom.assessments.answers import recover_answers
+from knncourse.classroom.assessments.record import Answer, Assessment, Check, Flag, digest
+from knncourse.classroom.assessments.submission import Submission
+from knncourse.classroom.grading.staging import stage
+from knncourse.classroom.pages.listings import excerpt
+from knncourse.feedback.html import result_html
 from knncourse.judge.judge import PUBLIC_SEED, Judge
 from knncourse.judge.result import Result
 
 
-def assess(submission: Submission, confined: bool) -> tuple[Assessment, dict[str, Any]]:
-    """Returns the marks and the notebook that shows them. A failure leaves the code unmarked."""
-    lesson, assessment, work = submission.lesson, Assessment(), Work()
-    results: dict[str, Result] = {}
-    shown: dict[str, str] = {}
-    master = submission.folder.master(lesson)
-    points = cells.points(cells.parse(master.read_bytes()))
+def assess(submission: Submission, confined: bool) -> Assessment:
+    """A failure leaves the code unmarked."""
+    lesson, points = submission.lesson, cells.points(submission.master)
+    assessment = Assessment(terms=submission.terms, answers=recover_answers(submission.master, []))
     try:
-        work = read_work(submission.submitted, lesson)
-        if lesson.file not in work.modules:
+        assessment.module, assessment.answers = submission.module, submission.answers
+        if lesson.file not in submission.work.modules:
             raise Refused(f"it does not contain {lesson.file}")
-        assessment.flags += work.notes
-        if not work.has_code(lesson):
-            assessment.flags.append(f"Every exercise in `{lesson.file}` is still a stub.")
-        stage(work, lesson, submission.autograded)
-        results = _judge(submission, points, confined, assessment.flags)
-        shown = {name: result_html(result) for name, result in results.items()}
-        assessment.fingerprint = submission.fingerprint(work)
+        results, flags = _judge(submission, points, confined)
+        assessment.checks = {name: _check(results[name], submission.module) for name in results}
+        assessment.flags = [*_doubts(submission, results), *flags]
+        assessment.scores = {name: results[name].worth(points[name]).score for name in results}
+        assessment.grader = fingerprints.grader(submission.folder.course, lesson, submission.module)
+        assessment.fingerprint = submission.fingerprint
     except Refused as refusal:
         assessment.error = str(refusal)
     except Exception as error:  # Whatever went wrong, it must not become a zero or stop the class.
         assessment.error = f"the grader failed ({type(error).__name__}: {error})"
 
-    source = _decoded(work.modules.get(lesson.file, b""))
-    rebuilt = rebuild(master, work)
-    for name, cell in cells.graded_cells(rebuilt.notebook["cells"]):
-        if cells.is_question(cell):
-            answer = rebuilt.answers[name]
-            assessment.scores[name] = 0 if answer == "" or not points[name] else None
-            assessment.digests[name] = digest(answer)
-            if answer is None and points[name]:
-                assessment.flags.append(f"The answer to `{name}` could not be found.")
-            continue
-        result = None if assessment.error else results.get(name)
-        assessment.scores[name] = result.score if result else None
-        assessment.digests[name] = digest(source)
-        if result and result.diagnosis and result.diagnosis.mistake:
-            assessment.mistakes[name] = result.diagnosis.mistake
-        verdict = shown[name] if result else notice_html(f"Not graded: {assessment.error}.")
-        cell["outputs"] = [outputs.code_output(source, name), outputs.score_output(result, verdict)]
-    outputs.show_module(rebuilt.notebook, lesson, source)
-    assessment.is_verbatim = is_verbatim(work.modules.get(lesson.file, b""), lesson)
-    return assessment, rebuilt.notebook
+    for name in points:
+        assessment.scores.setdefault(name, None)
+        assessment.digests[name] = digest(assessment.module)
+    for name, answer in assessment.answers.items():
+        assessment.scores[name] = 0 if answer == Answer() or not points[name] else None
+        assessment.digests[name] = answer.digest if answer else digest(None)
+        if not answer and points[name]:
+            assessment.flags.append(Flag(f"The answer to `{name}` could not be found.", [name]))
+    return assessment
 
 
 def _judge(
-    submission: Submission, points: dict[str, float], confined: bool, flags: list[str]
-) -> dict[str, Result]:
-    knnlib = submission.autograded / "knnlib"
-    secret, public = (
-        Judge(submission.folder.course, knnlib, seed, confined)
-        for seed in (submission.folder.seed, PUBLIC_SEED)
+    submission: Submission, points: dict[str, float], confined: bool
+) -> tuple[dict[str, Result], list[Flag]]:
+    results, flags = {}, []
+    # Not in autograded/, where opening the notebook in Jupyter would run the code unconfined.
+    with tempfile.TemporaryDirectory(prefix="knncourse-", ignore_cleanup_errors=True) as scratch:
+        knnlib = stage(submission, Path(scratch))
+        secret, public = (
+            Judge(submission.folder.course, knnlib, seed, confined)
+            for seed in (submission.folder.seed, PUBLIC_SEED)
+        )
+        for exercise in submission.lesson.exercises:
+            if (name := exercise.name) not in points:
+                continue
+            result = results[name] = secret.check(exercise, every_part=True)
+            # Only lost marks get a second opinion: one for every pass would double the time.
+            if not (result.diagnosis and result.diagnosis.call and points[name]):
+                continue
+            if (at_home := public.score(exercise)) != result.score:
+                text = (
+                    f"The seed decides `{name}`: {result.score:g} on the class's data, {at_home:g} "
+                    f"on the data that students see. It fails on `{result.diagnosis.call}`"
+                )
+                flags.append(Flag(text, [name]))
+    return results, flags
+
+
+def _check(result: Result, module: str) -> Check:
+    diagnoses = [result.diagnosis, *result.others] if result.diagnosis else []
+    return Check(
+        mistakes=list(dict.fromkeys(each.mistake for each in diagnoses if each.mistake)),
+        verdict=result_html(result, reveal=True, headline=False),
+        code=excerpt(module, result.exercise.name, {n for each in diagnoses for n in each.lines}),
     )
-    results = {}
-    for exercise in (
-        exercise for exercise in submission.lesson.exercises if exercise.name in points
-    ):
-        result = secret.check(exercise)
-        # Only lost marks get a second opinion: one for every pass would double the time.
-        at_home = public.score(exercise) if result.diagnosis and result.started else result.score
-        if result.diagnosis and at_home != result.score:
-            flags.append(
-                f"The seed decides `{exercise.name}`: {result.score:g} on the class's data, "
-                f"{at_home:g} on the data that students see. It fails on `{result.diagnosis.call}`"
-            )
-        results[exercise.name] = result.worth(points[exercise.name])
-    return results
 
 
-def _decoded(module: bytes) -> str:
-    return module.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+def _doubts(submission: Submission, results: dict[str, Result]) -> Iterator[Flag]:
+    """Reasons why the marks may not be those that the student's work deserves."""
+    work, file = submission.work, submission.lesson.file
+    yield from map(Flag, work.notes)
+    # These failed before any call: they are stubs, or they are missing, or they do not load.
+    uncalled = {n: r for n, r in results.items() if r.diagnosis and not r.diagnosis.call}
+    unloaded = [name for name, result in uncalled.items() if result.started]
+
+    if not work.has_code(submission.lesson):
+        yield Flag(f"Every exercise in `{file}` is still a stub.", [*results])
+    elif received := dict(cells.graded_cells(cells.parse(work.notebook or b""))):
+        for name in (name for name in uncalled if name not in received):
+            yield Flag(f"`{name}` is not in their notebook. Did they get the update?", [name])
+            unloaded = [other for other in unloaded if other != name]
+
+    cost = f" That cost {', '.join(f'`{name}`' for name in unloaded)}." if unloaded else ""
+    if slips := [*dict.fromkeys(slip.text for r in results.values() for slip in r.slips)]:
+        more = f" There are {len(slips) - 1} more such." if slips[1:] else ""
+        yield Flag(f"{slips[0]}{more}{cost}", unloaded)
+    elif unloaded and (diagnosis := uncalled[unloaded[0]].diagnosis):
+        yield Flag(f"`{file}` does not load in full. {diagnosis.reason}{cost}", unloaded)

@@ -3,10 +3,10 @@
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grading import run as grading
 from knncourse.classroom.grading import sandbox
-from knncourse.classroom.grading.submission import Submission
 from knncourse.classroom.words import printable
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
@@ -19,24 +19,26 @@ def grade(
     force: bool = False,
     jobs: int | None = None,
 ) -> bool:
-    submissions = [
-        Submission(folder, lesson.name, student)
-        for lesson in lessons
-        for student in folder.students_who_submitted(lesson)
-    ]
-    if not submissions:
-        raise CourseError("There is nothing to grade in submitted/. Collect some work first.")
-    if confined:
-        sandbox.require_confinement(folder, "--no-sandbox")
-    failed = []
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
-        graded = grading.grade(folder, submissions, confined, force, jobs)
-        for submission, assessment in progress.track(
-            graded, len(submissions), description="Grading"
-        ):
-            if assessment.error:
-                failed.append(f"{submission.student}, {submission.assignment}: {assessment.error}")
+    with folder.locked("class grade"):
+        submissions = [
+            Submission(folder, lesson.name, student)
+            for lesson in lessons
+            for student in folder.students_who_submitted(lesson)
+        ]
+        if not submissions:
+            raise CourseError("There is nothing to grade in submitted/. Collect some work first.")
+        if confined:
+            sandbox.require_confinement(folder, "--no-sandbox")
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
+            graded = grading.grade(folder, submissions, confined, force, jobs)
+            failed = [
+                f"{each.student}, {each.assignment}: {assessment.error}"
+                for each, assessment in progress.track(
+                    graded, len(submissions), description="Grading"
+                )
+                if assessment.error
+            ]
     print(
         f"Graded {len(submissions) - len(failed)} of {len(submissions)}. Feedback is in feedback/."
     )

@@ -1,21 +1,16 @@
 """Writes an assessment into nbgrader's gradebook. Manual marks and comments are never touched."""
 
-from datetime import timedelta
+from nbgrader.api import Comment, Grade, Gradebook, Notebook, SubmittedAssignment, SubmittedNotebook
 
-from nbgrader.api import Gradebook, SubmittedNotebook
+from knncourse.classroom.assessments.record import Answer, Assessment
+from knncourse.classroom.assessments.submission import FIRST_RECORD, Submission
+from knncourse.classroom.gradebook import graded_notebooks
 
-from knncourse.classroom.grading.submission import Assessment, Submission, digest
-from knncourse.storage import read_json
 
-
-def record(
-    gradebook: Gradebook, submission: Submission, assessment: Assessment, before: Assessment | None
-) -> SubmittedNotebook:
-    name, student = submission.assignment, submission.student
-    notebook = gradebook.find_submission_notebook(name, name, student)
-    days = read_json(submission.folder.extensions(submission.lesson)).get(student)
-    if days and not notebook.assignment.extension:
-        notebook.assignment.extension = timedelta(days=days)
+def record(gradebook: Gradebook, submission: Submission, assessment: Assessment) -> None:
+    """The student must be enrolled."""
+    before = submission.assessment()
+    notebook = _entry(gradebook, submission)
     for grade in notebook.grades:
         grade.auto_score = assessment.scores.get(grade.name)
         if grade.manual_score is None:
@@ -23,7 +18,28 @@ def record(
         elif before and before.digests.get(grade.name) != assessment.digests.get(grade.name):
             grade.needs_manual_grade = True  # The mark was given to an earlier version.
     for comment in notebook.comments:
-        is_blank = assessment.digests.get(comment.name) == digest("")
+        is_blank = assessment.answers.get(comment.name) == Answer()
         comment.auto_comment = "No response." if is_blank else None
     gradebook.db.commit()
+    # Last, because this record is what says that the submission is done.
+    if assessment != before:
+        assessment.save(submission.record)
+    (submission.autograded / FIRST_RECORD).unlink(missing_ok=True)
+
+
+def _entry(gradebook: Gradebook, submission: Submission) -> SubmittedNotebook:
+    """The student's entry, with a row for each cell, also for one added since they handed in."""
+    name, student = submission.assignment, submission.student
+    master: Notebook = gradebook.find_notebook(name, name)
+    notebook = graded_notebooks(gradebook, submission.lesson, [student]).get(student)
+    with gradebook.db.no_autoflush:
+        if not notebook:
+            entry = SubmittedAssignment(assignment_id=master.assignment_id, student_id=student)
+            gradebook.db.add(notebook := SubmittedNotebook(notebook_id=master.id, assignment=entry))
+        for kind, rows, cells in (
+            (Grade, notebook.grades, master.grade_cells),
+            (Comment, notebook.comments, master.solution_cells),
+        ):
+            known = {row.cell_id for row in rows}
+            rows.extend(kind(cell=cell) for cell in cells if cell.id not in known)
     return notebook

@@ -1,6 +1,5 @@
 """Assesses submissions on all cores. The processes here never import nbgrader, which is slow."""
 
-import json
 import multiprocessing
 import os
 import signal
@@ -8,26 +7,29 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import replace
 
+from knncourse.classroom.assessments.record import Assessment
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.grading.assessor import assess
-from knncourse.classroom.grading.submission import Assessment, Submission
 from knncourse.errors import CourseError
-from knncourse.storage import atomic_write
 
 
-def assess_all(
+@contextmanager
+def assessing(
     submissions: Sequence[Submission], confined: bool, force: bool, jobs: int | None
-) -> Iterator[tuple[Submission, Assessment | None]]:
-    """Each submission as it is finished, with None if its assessment was already up to date."""
+) -> Iterator[Iterator[tuple[Submission, Assessment]]]:
+    """Starts the work, and gives each submission as it is finished."""
     if 1 in (jobs, len(submissions)):
-        yield from ((each, _assess(each, confined, force)) for each in submissions)
+        yield ((each, _assess(replace(each), confined, force)) for each in submissions)
         return
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
     pool = ProcessPoolExecutor(jobs or cores, multiprocessing.get_context("spawn"), _follow_parent)
     try:
-        tasks = {pool.submit(_assess, each, confined, force): each for each in submissions}
-        for task in as_completed(tasks):
-            yield tasks.pop(task), task.result()
+        # A copy is sent, without the lesson and the files that this one may have read.
+        tasks = {pool.submit(_assess, replace(each), confined, force): each for each in submissions}
+        yield ((tasks.pop(task), task.result()) for task in as_completed(tasks))
     except BrokenProcessPool:
         raise CourseError(
             "A grading process was killed. Nothing is lost: run this again."
@@ -36,13 +38,9 @@ def assess_all(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _assess(submission: Submission, confined: bool, force: bool) -> Assessment | None:
-    before = Assessment.load(submission.autograded)
-    if not force and before and submission.notebook.exists() and submission.is_current(before):
-        return None
-    assessment, notebook = assess(submission, confined)
-    atomic_write(submission.notebook, json.dumps(notebook))
-    return assessment
+def _assess(submission: Submission, confined: bool, force: bool) -> Assessment:
+    before = None if force else submission.assessment()
+    return before if before and submission.is_current(before) else assess(submission, confined)
 
 
 def _follow_parent() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from knncourse.cli.instructor.arguments import Assignments, NewFolder, here
 
@@ -40,6 +40,17 @@ def report(
 
     write_report(folder, folder.assignments(assignment), output)
     print(f"Wrote {output}")
+
+
+@app.command()
+def dismiss(assignment: str, students: Annotated[list[str], Argument(help="By any id.")]) -> None:
+    """Take students off the report's "Needs a look", until something new comes up."""
+    folder = here()
+    from knncourse.classroom.report import flags
+    from knncourse.classroom.words import printable
+
+    for student, texts in flags.dismiss(folder, folder.course.lesson(assignment), students).items():
+        print(printable(f"{student}: {' '.join(texts) or 'There was nothing to dismiss.'}"))
 
 
 @app.command()
