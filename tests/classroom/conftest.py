@@ -15,11 +15,13 @@ from knncourse.classroom.grading import command
 from knncourse.classroom.release.assignments import make_course
 from knncourse.classroom.report.flags import open_flags
 from knncourse.course import built_in
-from tests.catalogue import write_solved
+from tests.catalogue import write_solved, wrong
 
 LESSON = built_in().lesson("1")
 NOTEBOOK = "01_distances.ipynb"
 FULL = {exercise.name: exercise.points for exercise in LESSON.exercises}
+TOTAL = sum(FULL.values())
+WRAPS = wrong("manhattan", "", "return np.abs(np.subtract(a, b)).sum()")
 CONFINED = sys.platform == "linux"
 
 needs_linux = pytest.mark.skipif(not CONFINED, reason="confinement and the exchange need Linux")
@@ -73,10 +75,12 @@ def code_marks(standing):
     return {name: standing.marks[name] for name in FULL}
 
 
-def mark_by_hand(course, student, name, score):
+def mark_by_hand(course, student, name, score, comment=None):
     with open_gradebook(course) as gradebook:
         entry = gradebook.find_grade(name, LESSON.name, LESSON.name, student)
         entry.manual_score, entry.needs_manual_grade = score, False
+        if comment:
+            gradebook.find_comment(name, LESSON.name, LESSON.name, student).manual_comment = comment
         gradebook.db.commit()
 
 
@@ -85,3 +89,29 @@ def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None, heading
     export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
     with file.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
+
+
+@pytest.fixture(scope="session")
+def graded_once(new_course, tmp_path_factory):
+    course = ClassFolder.open(shutil.copytree(new_course.root, tmp_path_factory.mktemp("g") / "c"))
+    names = ("Student One", "José Núñez", "Student Three", "Student Four")
+    rows = "".join(f"s00{number},{name}\n" for number, name in enumerate(names, 1))
+    (course.root / "roster.csv").write_text("id,name\n" + rows, "utf-8")
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    with open_gradebook(course) as gradebook:
+        gradebook.update_or_create_assignment(LESSON.name, duedate="2020-02-01 10:00:00 UTC")
+    hand_in(course, "s001", WRAPS)
+    hand_in(course, "s002")
+    hand_in(course, "s003", wrong("minkowski", "", "return ("), notebook=answered(course, ""))
+    for student, hour in (("s001", 9), ("s002", 12), ("s003", 9)):
+        time = f"2020-02-01 {hour:02}:00:00 UTC"
+        (course.submitted(student, LESSON) / "timestamp.txt").write_text(time)
+    grade(course)
+    return course
+
+
+@pytest.fixture
+def graded(graded_once, tmp_path):
+    """s001 has one mistake, s002 is too late, s003 has a syntax error, s004 handed nothing in."""
+    return ClassFolder.open(shutil.copytree(graded_once.root, tmp_path / "graded"))

@@ -1,15 +1,25 @@
+import io
+import shutil
 import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stderr
+from dataclasses import replace
+from functools import cache
 
 import psutil
 import pytest
 
 from knncourse import reference
 from knncourse.build.notebooks import model_answers
+from knncourse.classroom.assessments import fingerprints
+from knncourse.classroom.assessments.submission import Submission
+from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Status
-from knncourse.classroom.gradebook import open_gradebook
+from knncourse.classroom.grading import command, pool
+from knncourse.classroom.pages.refresh import refresh
 from knncourse.classroom.release.assignments import make_course
 from knncourse.classroom.release.points import reweigh
 from knncourse.classroom.report.page import write_report
@@ -20,6 +30,8 @@ from tests.classroom.conftest import (
     CONFINED,
     FULL,
     LESSON,
+    TOTAL,
+    WRAPS,
     answered,
     code_marks,
     exported,
@@ -29,9 +41,8 @@ from tests.classroom.conftest import (
     mark_by_hand,
     standings,
 )
-
-WRAPS = wrong("manhattan", "", "return np.abs(np.subtract(a, b)).sum()")
-TOTAL = sum(FULL.values())
+from tests.killing import contents, killed_at_every_write
+from tests.stored import stored_by_0_1_0
 
 
 def test_marks_survive_reweighting_and_resubmission(course):
@@ -57,21 +68,6 @@ def test_marks_survive_reweighting_and_resubmission(course):
     standing = grade(course)["a"]
     assert (standing.marks["manhattan"], standing.marks["units_question"]) == (10, 4)
     assert "earlier version" in standing.flags[0]
-
-
-def test_due_dates_and_extensions(course):
-    with (course.root / "nbgrader_config.py").open("a") as config:
-        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
-    folder = hand_in(course, "late", notebook=answered(course, ""))
-    (folder / "timestamp.txt").write_text("2027-02-01 12:00:00 UTC")
-    with open_gradebook(course) as gradebook:
-        gradebook.update_or_create_assignment(LESSON.name, duedate="2027-02-01 10:00:00 UTC")
-    standing = grade(course)["late"]
-    assert (standing.lateness.hours, standing.total()) == (2, 0)
-    assert "late penalty" in feedback(course, "late")
-    with open_gradebook(course) as gradebook:
-        gradebook.grant_extension(LESSON.name, "late", days=1)
-    assert standings(course)["late"].total() == TOTAL
 
 
 def test_a_mark_that_the_seed_decides_is_flagged(course):
@@ -168,33 +164,6 @@ def is_alive(process):
         return False
 
 
-def test_a_killed_run_is_finished_by_the_next(course):
-    for number in range(6):
-        hand_in(course, f"s{number}", WRAPS)
-    command = [sys.executable, "-m", "knncourse", "class", "grade"] + ["--no-sandbox"] * (
-        not CONFINED
-    )
-    run = psutil.Popen(command, cwd=course.root, stdout=subprocess.DEVNULL)
-    while not list(course.root.glob("assessments/*/*.json")):
-        assert run.poll() is None
-        time.sleep(0.01)
-    helpers = run.children(recursive=True)
-    run.kill()
-    run.wait()
-    assert Status.NOT_GRADED in {standing.status for standing in standings(course).values()}
-    deadline = time.monotonic() + 10
-    while any(map(is_alive, helpers)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-    done = next(course.root.glob("assessments/*/*.json"))
-    written = done.stat().st_mtime_ns
-    assert [code_marks(standing) for standing in grade(course).values()] == [
-        FULL | {"manhattan": 4}
-    ] * 6
-    assert done.stat().st_mtime_ns == written
-
-
 def test_init_again_changes_nothing_and_refuses_another_course(course, tmp_path):
     seed = course.seed
     reweigh(course, LESSON, "manhattan", 1)
@@ -207,3 +176,123 @@ def test_init_again_changes_nothing_and_refuses_another_course(course, tmp_path)
     (tmp_path / "nbgrader_config.py").touch()
     with pytest.raises(CourseError, match="another nbgrader course"):
         make_course(tmp_path, [LESSON])
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """The students whose work is judged from now on. Each gets the assessment that they had."""
+    students = []
+
+    def assess(submission, confined):
+        students.append(submission.student)
+        return submission.assessment()
+
+    monkeypatch.setattr(pool, "assess", assess)
+    return students
+
+
+def test_unchanged_work_is_not_judged_again(graded, judged):
+    master = graded.master(LESSON)
+    master.write_text(master.read_text("utf-8").replace("Euclid", "Euklid"), "utf-8")
+    (graded.submitted("s001", LESSON) / "timestamp.txt").write_text("2020-01-01 00:00:00 UTC")
+    grade(graded)
+    assert judged == []
+
+
+@pytest.mark.parametrize(
+    "file", ["checks/distances/lesson.py", "judge/trial.py", "worker/loader.py", "cli/student.py"]
+)
+def test_a_corrected_check_has_the_work_judged_again(graded, judged, monkeypatch, tmp_path, file):
+    package = shutil.copytree(
+        fingerprints._PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("lab", "*.pyc")
+    )
+    with (package / file).open("a") as module:
+        module.write("CORRECTED = True\n")
+    monkeypatch.setattr(fingerprints, "_PACKAGE", package)
+    monkeypatch.setattr(fingerprints, "_software", cache(fingerprints._software.__wrapped__))
+    assert standings(graded)["s002"].marks["manhattan"] == 5  # Until then, the marks stand.
+    grade(graded)
+    assert judged == ([] if file.startswith("cli") else ["s001", "s002", "s003"])
+
+
+def test_libraries_decide_marks_too(graded, monkeypatch):
+    course, module = graded.course, "import scipy.spatial"
+    before = fingerprints.grader(course, LESSON, module)
+    library = {**course.library, "knnlib/validation.py": "# corrected"}
+    assert fingerprints.grader(replace(course, library=library), LESSON, module) != before
+    installed = fingerprints._version
+    for name, matters in (("numpy", True), ("scipy", True), ("jinja2", False)):
+        monkeypatch.setattr(
+            fingerprints, "_version", lambda asked, name=name: asked == name or installed(asked)
+        )
+        assert (fingerprints.grader(course, LESSON, module) != before) == matters
+
+
+def test_what_the_first_release_graded_still_stands(tmp_path):
+    course = ClassFolder.open(stored_by_0_1_0("knn101", tmp_path))
+    page = feedback(course, "s002")
+    leak = course.feedback("s002", LESSON) / "assessment.json"
+    shutil.copy(course.autograded("s002", LESSON) / leak.name, leak)
+
+    def totals():
+        return {student: each.total() for student, each in standings(course).items()}
+
+    assert totals() == {"s001": 31, "s002": 11, "s003": None}
+    assert Submission(course, LESSON.name, "s002").assessment().answers["units_question"].text
+    refresh(course, LESSON)
+    assert feedback(course, "s002") == page
+    assert not leak.exists()
+    assert not list(course.root.glob("autograded/**/*.py"))
+
+    mark_by_hand(course, "s001", "units_question", 1)
+    refresh(course, LESSON)
+    assert "29 of 31" in feedback(course, "s001")
+    assert "earlier version" not in str([each.flags for each in grade(course).values()])
+    assert totals() == {"s001": 29, "s002": 11, "s003": None}
+
+
+def test_a_kill_at_any_write_gives_no_wrong_grade_and_the_next_run_finishes(graded, monkeypatch):
+    for student in ("s002", "s003"):
+        shutil.rmtree(graded.submitted(student, LESSON))
+    mark_by_hand(graded, "s001", "units_question", 2)
+    hand_in(graded, "s001", notebook=answered(graded, "A new answer."))
+    fresh = pool.assess(Submission(graded, LESSON.name, "s001"), CONFINED)
+    monkeypatch.setattr(pool, "assess", lambda *_: fresh)
+
+    def run(course):
+        command.grade(course, [LESSON], confined=False, jobs=1)
+
+    copies = killed_at_every_write(graded.root, lambda: run(graded))
+    assert len(copies) > 8
+    for course in map(ClassFolder.open, copies):
+        assert standings(course)["s001"].total() in (None, TOTAL + 2)
+        run(course)
+        standing = standings(course)["s001"]
+        assert (standing.total(), len(standing.flags)) == (TOTAL + 2, 1)
+        for kept in ("feedback", "autograded", "assessments"):
+            assert contents(course.root / kept) == contents(graded.root / kept)
+
+
+def test_two_runs_at_once_take_turns_and_a_killed_one_leaves_no_process(course):
+    for number in range(4):
+        hand_in(course, f"s{number}")
+    line = [sys.executable, "-m", "knncourse", "class", "grade", *["--no-sandbox"] * (not CONFINED)]
+    run = psutil.Popen(line, cwd=course.root, stdout=subprocess.DEVNULL)
+    while not list(course.root.glob("assessments/*/*.json")):
+        assert run.poll() is None
+        time.sleep(0.01)
+    helpers = run.children(recursive=True)
+    run.suspend()
+    with ThreadPoolExecutor(1) as thread, redirect_stderr(printed := io.StringIO()):
+        second = thread.submit(grade, course)
+        while "Waiting for `class grade`" not in printed.getvalue() and not second.done():
+            time.sleep(0.01)
+        was_waiting = not second.done()
+        run.kill()
+        run.wait()
+    assert was_waiting
+    assert [code_marks(standing) for standing in second.result().values()] == [FULL] * 4
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, helpers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
