@@ -10,7 +10,8 @@ from typing import TypeVar
 
 from knncourse.course import built_in
 from knncourse.judge import Exercise, Part
-from knncourse.judge.runner import Runner, Target
+from knncourse.judge.judge import Judge
+from knncourse.judge.runner import Runner
 from knncourse.judge.trial import Trial
 from tests.catalogue import write_solved
 
@@ -39,9 +40,8 @@ def running(exercise: Exercise, change: Callable[[Path], object]) -> Iterator[Ru
     with tempfile.TemporaryDirectory() as scratch:
         knnlib = write_solved(Path(scratch).resolve())
         change(knnlib.parent)
-        module = built_in().lesson_of(exercise).module
-        with Runner(Target(knnlib, module, exercise, {}, confined=False)) as runner:
-            yield runner
+        with Judge(built_in(), knnlib) as judge:
+            yield judge.trial(exercise).runner
 
 
 def failing_part(

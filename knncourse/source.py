@@ -3,9 +3,10 @@
 import ast
 import io
 import re
-import warnings
 from collections.abc import Collection
 from pathlib import Path
+
+from knncourse.worker.statements import parse, read_statements
 
 _REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?^ *### END SOLUTION\n", re.M | re.S)
 _MARKER = re.compile(r"^ *### (?:BEGIN|END) SOLUTION\n", re.M)
@@ -38,12 +39,8 @@ def without_markers(source: str) -> str:
 
 
 def statements_in(source: str | bytes) -> list[ast.stmt]:
-    """The top level of anyone's module. Empty if it will not parse."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+    """The top level of anyone's module, without what cannot be read."""
+    return [each for each in read_statements(source) if isinstance(each, ast.stmt)]
 
 
 def function_source(source: str, name: str) -> str:
@@ -52,7 +49,7 @@ def function_source(source: str, name: str) -> str:
 
 def function_lines(source: str, name: str) -> slice:
     """Where a top-level function is, decorators included. Raises LookupError if nowhere."""
-    if not (statements := statements_in(source)):
+    if isinstance(statements := parse(source), SyntaxError):
         return _lines_by_layout(source, name)
     for node in reversed(statements):
         if isinstance(node, ast.FunctionDef) and node.name == name:

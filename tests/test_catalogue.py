@@ -14,7 +14,7 @@ FIRST_OF_ITS_KIND = {(answer.exercise, answer.mistake): answer for answer in rev
 class JudgeThatLendsNothing(Judge):
     """The other exercises are the course's own here, so checking them again would only be slow."""
 
-    def _lend(self, needed, broken):
+    def _lend(self, needed, to):
         return {}
 
 

@@ -71,9 +71,8 @@ def test_waiting_then_reloading(run, untouched):
     assert run(everything) == str((2,) * 9)
 
     save(3, tail="oops(\n")
-    for cell in ("euclidean(0, 0)", "held[0](0, 0)", "LIMIT"):
-        assert "oops(" in run(cell)
-    assert "syntax error" in run("check('euclidean')")
+    assert run(everything).endswith(str((3,) * 9))
+    assert "was never closed" in run("check('euclidean')")
     assert run("1 + 1") == "2"
     save(4)
     assert run(everything) == str((4,) * 9)

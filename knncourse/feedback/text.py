@@ -8,16 +8,15 @@ from knncourse.judge.result import Diagnosis, Result
 def loan_note(result: Result) -> str:
     if not result.fix_first:
         return ""
-    first, *others = names = [f"`{name}`" for name in result.fix_first]
+    names = [f"`{name}`" for name in result.fix_first]
     if result.diagnosis:
         return (
             f"The cause is not in {' or '.join(names)}: the check used the course's version, "
             "because yours does not pass yet."
         )
-    then = f", then {', '.join(others)}" if others else ""
     return (
-        f"Fix {first} first{then}. Yours does not pass yet, so this check used the course's "
-        "version: one mistake costs only once."
+        f"Your {' and '.join(names)} did not pass, so this check used the course's version. "
+        "These points stand, because one mistake costs only once."
     )
 
 

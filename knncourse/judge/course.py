@@ -13,6 +13,8 @@ class Course:
     lessons: tuple[Lesson, ...]
     library: Mapping[str, str]
     """The finished `knnlib`, solution markers included, by path within a workspace."""
+    ready_made: tuple[str, ...] = ()
+    """The parts of other libraries that answer an exercise outright, such as `scipy.spatial`."""
 
     @property
     def exercises(self) -> list[Exercise]:

@@ -1,6 +1,9 @@
 """Words for the ways in which a call can end without an answer."""
 
+from knncourse.judge.course import Course
 from knncourse.judge.model import Exercise, Lesson
+from knncourse.judge.reply import Place, Reply
+from knncourse.judge.result import Slip
 from knncourse.judge.trial import Failure
 from knncourse.worker.verdicts import Verdict
 
@@ -41,10 +44,31 @@ _ENDINGS: dict[Verdict, Description] = {
         "Remove that call. Everything that the function needs is in its arguments.",
     ),
     Verdict.OUTSOURCED: (
-        "{subject} called `{detail}`.",
+        "{subject} handed the work to `{detail}`.",
         "uses another library",
-        "The exercise is to write this yourself. You may use the standard library, NumPy and "
-        "`knnlib`.",
+        "The exercise is to write this yourself. You may call that to compare with your own "
+        "answer, in a `print` or an `assert`.",
+    ),
+    Verdict.PROCESSES: (
+        "{subject} used `{detail}`, and a check does not allow a pool of processes.",
+        "starts other processes",
+        "Use an ordinary loop, whole arrays, or threads.",
+    ),
+    Verdict.MISPLACED: (
+        "{subject} imports `{detail}`, but that file is inside `knnlib`.",
+        "import without knnlib",
+        "Write `from knnlib.{detail} import ...`, or `from knnlib import {detail}`.",
+    ),
+    Verdict.NOT_INSTALLED: (
+        "{subject} imports `{detail}`, which is neither installed nor in `knnlib`.",
+        "module not found",
+        "If it is a file of yours, move it into `knnlib`, the only folder that is checked and "
+        "handed in, and write `from knnlib.{detail} import ...`.",
+    ),
+    Verdict.DISK: (
+        "{subject} wrote more to disk than a check allows, so it was stopped.",
+        "fills the disk",
+        "Look for a loop that writes a file on every pass.",
     ),
     Verdict.MISSING: (
         "`{file}` has no function called `{name}`.",
@@ -68,45 +92,68 @@ _ENDINGS: dict[Verdict, Description] = {
         "In compiled code, this usually means an index past the end of an array.",
     ),
 }
+_NOT_UTF8 = "not saved as UTF-8"
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 
 def describe_ending(lesson: Lesson, exercise: Exercise, failure: Failure) -> Description:
     reply = failure.reply
-    subject = f"While `{lesson.file}` was being imported, it" if reply.on_import else "The call"
-    if failure.stub == exercise.name and not reply.on_import:
+    if failure.stub == exercise.name:
         return (
             f"`{exercise.name}` still raises `NotImplementedError`. Replace that line in "
             f"`{lesson.file}` with your code, and save the file.",
             "",
             "",
         )
-    if failure.stub and not reply.on_import:
+    if failure.stub:
         return f"It calls `{failure.stub}`, which is not written yet.", "", ""
     if reply.error in _SYNTAX_ERRORS:
         return _describe_syntax_error(reply.detail)
     if failure.verdict is Verdict.ERROR and reply.on_import:
         return (
-            f"Importing `{lesson.file}` raised an exception, so none of it can be checked.",
+            "It needs something that failed when the file was imported.",
             "error on import",
             "Code outside any function runs on import. Try things out in the notebook instead.",
         )
     if failure.verdict is Verdict.ERROR:
         return "The call raised an exception.", "", ""
-    reason, name, advice = _ENDINGS.get(failure.verdict, _ENDINGS[Verdict.UNREADABLE])
-    facts = {"subject": subject, "detail": reply.detail[:80], "name": exercise.name}
-    return reason.format(file=lesson.file, **facts), name, advice
+    subject = "A line that it needs" if reply.on_import else "The call"
+    return _filled(failure.verdict, reply, subject=subject, file=lesson.file, name=exercise.name)
+
+
+def describe_slip(course: Course, place: Place, reply: Reply, is_shown: bool) -> Slip:
+    """`is_shown` says that the diagnosis has already quoted this error."""
+    file, line = place
+    if reply.verdict is Verdict.ERROR:
+        _, name, advice = _describe_syntax_error(reply.detail)
+        cause = advice if name == _NOT_UTF8 else f"`{reply.detail.replace('`', '')}`."
+        if reply.error in _SYNTAX_ERRORS and reply.trail:
+            line = reply.trail[-1][1]
+    else:
+        reason, _, advice = _filled(reply.verdict, reply, subject="It", file=file, name="")
+        cause = f"{reason} {advice}"
+    text = f"Line {line} of `{file}` cannot be run, so its statement was left out."
+    text += "" if is_shown and reply.frames else f" {cause}"
+    if file in course.library and all(file != lesson.file for lesson in course.lessons):
+        text += f" That file is given, and `knncourse reset {file}` restores it."
+    return Slip(file, line, text)
+
+
+def _filled(verdict: Verdict | None, reply: Reply, **facts: str) -> Description:
+    reason, name, advice = _ENDINGS.get(verdict or Verdict.CRASH, _ENDINGS[Verdict.UNREADABLE])
+    facts["detail"] = reply.detail[:80]
+    return reason.format(**facts), name, advice.format(**facts)
 
 
 def _describe_syntax_error(detail: str) -> Description:
-    if "null bytes" in detail or "codec can't decode" in detail:
+    if "null bytes" in detail:
         return (
             "Python cannot read the file's text.",
-            "not saved as UTF-8",
+            _NOT_UTF8,
             "In your editor, choose Save As and set the encoding to UTF-8.",
         )
     return (
-        "Python cannot read the file, so none of it can be checked.",
+        "Python cannot read this code.",
         "syntax error",
         "Look at the line shown, and at the one before it.",
     )

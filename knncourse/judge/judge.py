@@ -1,134 +1,165 @@
 """Checks the exercises in one `knnlib` folder, so that each mistake costs once."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from knncourse.judge import loans as lending
+from knncourse.judge.connection import Setup
 from knncourse.judge.course import Course
 from knncourse.judge.diagnosis import diagnose, without_student_text
+from knncourse.judge.explanations import describe_slip
 from knncourse.judge.model import Exercise, Lesson
-from knncourse.judge.result import Result
+from knncourse.judge.processes import slow_libraries_in
+from knncourse.judge.reply import Place, Reply
+from knncourse.judge.result import Diagnosis, Result
 from knncourse.judge.runner import Runner, Target
 from knncourse.judge.trial import Marks, Trial
+from knncourse.source import modules_in
 from knncourse.worker.loader import Loan, Loans
 
 PUBLIC_SEED = "self-study"
 SEED_VARIABLE = "KNNCOURSE_SEED"
 """How a class's seed reaches a notebook that nbgrader runs in a kernel."""
+COMPILING_SECONDS = 20
+"""More for each call, if the student has brought in numba where the exercise does not."""
 
 
 class Judge:
-    """Remembers what it has found, so make a new one when the files change."""
+    """Remembers what it has found, so make a new one when the files change.
+
+    Within a `with` block, its checks share a worker.
+    """
 
     def __init__(
         self, course: Course, knnlib: Path, seed: str = PUBLIC_SEED, confined: bool = False
     ) -> None:
         self.course = course
         self.knnlib, self.seed, self.confined = knnlib.resolve(), seed, confined
+        self._runner = Runner()
         self._marks: dict[tuple[object, ...], Marks] = {}
-        self._importable: dict[str, bool] = {}
+        self._slips: dict[Exercise, dict[Place, Reply]] = {}
+
+    def __enter__(self) -> Self:
+        self._runner.__enter__()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._runner.__exit__(*error)
 
     def check(self, exercise: Exercise, every_part: bool = False) -> Result:
-        lesson = self.course.lesson_of(exercise)
-        marks, loans = self._best_marks(exercise)
-        with self._trial(exercise, loans) as trial:
-            failures = marks.failures if every_part else marks.failures[:1]
-            diagnoses = [diagnose(lesson, trial, failure) for failure in failures]
-        if loans and self.confined:
-            diagnoses = [without_student_text(diagnosis) for diagnosis in diagnoses]
-        elif loans:
-            diagnoses = [replace(diagnosis, printed="") for diagnosis in diagnoses]
+        with self:
+            marks, loans = self._best_marks(exercise)
+            diagnoses = self._diagnoses(marks, loans, every_part)
+        shown = "".join(diagnosis.frames for diagnosis in diagnoses)
         return Result(
-            lesson=lesson,
+            lesson=self.course.lesson_of(exercise),
             exercise=exercise,
             score=marks.score,
             points=exercise.points,
             earned=marks.earned,
             diagnosis=next(iter(diagnoses), None),
             others=tuple(diagnoses[1:]),
+            slips=tuple(
+                describe_slip(self.course, place, reply, is_shown=reply.frames in shown)
+                for place, reply in self._slips[exercise].items()
+            ),
             started=marks.started,
             fix_first=lent_names(self.course, loans),
         )
 
-    def score(self, exercise: Exercise) -> int:
-        """The score alone, without the cost of a diagnosis."""
-        return self._best_marks(exercise)[0].score
+    def score(self, exercise: Exercise, seed: str | None = None) -> int:
+        """The score alone, without the cost of a diagnosis, and on another seed if one is given."""
+        with self:
+            return self._best_marks(exercise, seed)[0].score
 
     def loans_for(self, lesson: Lesson, names: Collection[str]) -> Loans:
         """What code that uses `names` must borrow from the lessons before `lesson`."""
-        earlier = self.course.exercises_before(lesson.exercises[0])
         needed = lending.reachable(self.course, names, self._mentions)
-        return self._lend([e for e in earlier if e.name in needed], self._unimportable(lesson))
+        with self:
+            return self._lend(needed, to=lesson.exercises[0])
 
-    def _best_marks(self, exercise: Exercise) -> tuple[Marks, Loans]:
-        marks = self._mark(exercise, {})
+    def trial(
+        self, exercise: Exercise, loans: Loans | None = None, seed: str | None = None
+    ) -> Trial:
+        """It lasts until the next trial begins, or the `with` block ends."""
+        slow = self._slow_libraries
+        harnesses = {each.harness.__module__ for each in self.course.exercises if each.harness}
+        libraries = tuple(sorted(slow | {*exercise.libraries}))
+        setup = Setup(
+            self.knnlib, self.confined, libraries, tuple(sorted(harnesses)), self.course.ready_made
+        )
+        extra_seconds = COMPILING_SECONDS * ("numba" in slow - {*exercise.libraries})
+        module = self.course.lesson_of(exercise).module
+        self._runner.aim(Target(setup, module, exercise, dict(loans or {}), extra_seconds))
+        return Trial(exercise, self._runner, seed or self.seed)
+
+    def _diagnoses(self, marks: Marks, loans: Loans, every_part: bool) -> list[Diagnosis]:
+        lesson = self.course.lesson_of(marks.exercise)
+        found = []
+        for failure in marks.failures if every_part else marks.failures[:1]:
+            found.append(diagnose(lesson, self.trial(marks.exercise, loans), failure))
+        if loans and self.confined:
+            return [without_student_text(diagnosis) for diagnosis in found]
+        return [replace(diagnosis, printed="") for diagnosis in found] if loans else found
+
+    def _best_marks(self, exercise: Exercise, seed: str | None = None) -> tuple[Marks, Loans]:
+        marks = self._mark(exercise, {}, seed)
         if not marks.failure or not marks.started:
             return marks, {}
-        lesson = self.course.lesson_of(exercise)
-        broken = self._unimportable(lesson) if marks.failure.reply.on_import else []
-        if marks.failure.reply.on_import and not broken:
-            return marks, {}
-        needed = lending.reachable(
-            self.course, [exercise.name], self._mentions, own=[exercise.name]
-        )
-        earlier = self.course.exercises_before(exercise)
-        loans = self._lend([e for e in earlier if e.name in needed], broken)
-        if loans and (retried := self._mark(exercise, loans)).score >= marks.score:
+        needed = lending.reachable(self.course, [exercise.name], self._mentions, [exercise.name])
+        loans = self._lend(needed, to=exercise)
+        retried = self._mark(exercise, loans, seed)
+        lends_an_exercise = any(loan.names for loan in loans.values())
+        if retried.score > marks.score or (lends_an_exercise and retried.score == marks.score):
             return retried, loans
         return marks, {}
 
-    def _lend(self, needed: Sequence[Exercise], broken: Sequence[Lesson]) -> Loans:
+    def _lend(self, needed: set[str], to: Exercise) -> Loans:
         """Lend each needed exercise that fails even when those before it have been lent."""
         loans = {
-            lesson.module: lending.loan(self.course, lesson, (), whole=True) for lesson in broken
+            lesson.module: lending.loan(self.course, lesson, ())
+            for lesson in self.course.lessons_before(self.course.lesson_of(to))
+            if needed & lending.lost_names(self.course, lesson, self._sources.get(lesson.file, b""))
         }
-        for exercise in needed:
+        for exercise in self.course.exercises_before(to):
             lesson = self.course.lesson_of(exercise)
-            lent = loans.get(lesson.module, Loan("", (), whole=False))
-            if lent.whole or self._mark(exercise, loans).failure:
-                loans[lesson.module] = lending.loan(
-                    self.course, lesson, (*lent.names, exercise.name), lent.whole
-                )
+            if exercise.name in needed and self._mark(exercise, loans).failure:
+                names = (*loans.get(lesson.module, Loan("", ())).names, exercise.name)
+                loans[lesson.module] = lending.loan(self.course, lesson, names)
         return loans
 
-    def _unimportable(self, lesson: Lesson) -> list[Lesson]:
-        """The lessons before this one whose own modules fail on import."""
-        broken: list[Lesson] = []
-        for earlier in self.course.lessons_before(lesson):
-            if earlier.module not in self._importable:
-                loans = self._lend([], broken)
-                target = Target(self.knnlib, earlier.module, None, loans, self.confined)
-                with Runner(target) as runner:
-                    self._importable[earlier.module] = runner.load() is None
-            if not self._importable[earlier.module]:
-                broken.append(earlier)
-        return broken
-
-    def _mark(self, exercise: Exercise, loans: Loans) -> Marks:
-        key = (exercise, *loans.items())
+    def _mark(self, exercise: Exercise, loans: Loans, seed: str | None = None) -> Marks:
+        key = (exercise, seed or self.seed, *loans.items())
         if key not in self._marks:
-            with self._trial(exercise, loans) as trial:
-                self._marks[key] = trial.mark()
+            self._marks[key] = self.trial(exercise, loans, seed).mark()
+            if not loans:  # Code that ran beside a loan could have put it into its error.
+                self._slips[exercise] = self._runner.slips
         return self._marks[key]
 
-    @contextmanager
-    def _trial(self, exercise: Exercise, loans: Loans) -> Iterator[Trial]:
-        module = self.course.lesson_of(exercise).module
-        with Runner(Target(self.knnlib, module, exercise, dict(loans), self.confined)) as runner:
-            yield Trial(exercise, runner, self.seed)
+    @cached_property
+    def _sources(self) -> dict[str, bytes]:
+        files = modules_in(self.knnlib)
+        return {f"knnlib/{f.relative_to(self.knnlib).as_posix()}": f.read_bytes() for f in files}
 
     @cached_property
     def _mentions(self) -> lending.Mentions:
-        return lending.mentions_in(self.knnlib)
+        return lending.mentions_in(self._sources.values())
+
+    @cached_property
+    def _slow_libraries(self) -> set[str]:
+        given = self.course.library.keys() - {lesson.file for lesson in self.course.lessons}
+        return slow_libraries_in(
+            source for file, source in self._sources.items() if file not in given
+        )
 
 
 def lent_names(course: Course, loans: Loans) -> tuple[str, ...]:
-    """The exercises and whole files in some loans, earliest first."""
+    """The exercises in some loans, earliest first, or the file if it has only lost something."""
     names: list[str] = []
     for lesson in course.lessons:
         if loan := loans.get(lesson.module):
-            names += [lesson.file] if loan.whole else loan.names
+            names += loan.names or [lesson.file]
     return tuple(names)

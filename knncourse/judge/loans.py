@@ -4,22 +4,17 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from pathlib import Path
 
 from knncourse.judge.course import Course
 from knncourse.judge.model import Lesson
-from knncourse.source import modules_in, statements_in, with_stubs
+from knncourse.source import statements_in, with_stubs
 from knncourse.worker.loader import Loan
 
 Mentions = dict[str, set[str]]
 """For each name defined at the top of a module, the names that its definition mentions."""
 
 
-def mentions_in(folder: Path) -> Mentions:
-    return _mentions(file.read_bytes() for file in modules_in(folder))
-
-
-def _mentions(sources: Iterable[bytes]) -> Mentions:
+def mentions_in(sources: Iterable[bytes]) -> Mentions:
     found: Mentions = defaultdict(set)
     for source in sources:
         for name, mentioned in _definitions_in(source):
@@ -43,15 +38,21 @@ def reachable(
     return seen
 
 
-def loan(course: Course, lesson: Lesson, names: Collection[str], whole: bool) -> Loan:
+def loan(course: Course, lesson: Lesson, names: Collection[str]) -> Loan:
     """Every other exercise in the lent source is a stub, so it gives away nothing else."""
     stubs = tuple(exercise.name for exercise in lesson.exercises if exercise.name not in names)
-    return Loan(with_stubs(course.library[lesson.file], keep=names), tuple(names), whole, stubs)
+    return Loan(with_stubs(course.library[lesson.file], keep=names), tuple(names), stubs)
+
+
+def lost_names(course: Course, lesson: Lesson, module: bytes) -> set[str]:
+    """What the course's module defines, and a student's has lost or spoilt."""
+    given = mentions_in([course.library[lesson.file].encode()])
+    return given.keys() - mentions_in([module]).keys()
 
 
 @lru_cache(maxsize=4)
 def _course_mentions(course: Course) -> Mentions:
-    return _mentions(source.encode() for source in course.library.values())
+    return mentions_in(source.encode() for source in course.library.values())
 
 
 @lru_cache(maxsize=64)

@@ -1,19 +1,20 @@
 """Starts and ends worker processes: forked from a warm server on Linux, spawned elsewhere."""
 
-import atexit
 import os
+import re
+import signal
 import socket
 import struct
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import IO, Any
-
-import psutil
 
 CAN_FORK = sys.platform == "linux"
 _NUMBER = struct.Struct("<i")
@@ -22,8 +23,18 @@ _NUMBER = struct.Struct("<i")
 _INHERITED = (
     *("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
     *("PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "SYSTEMROOT", "APPDATA", "TEMP"),
+    *("USERPROFILE", "LOCALAPPDATA", "MPLCONFIGDIR", "XDG_CACHE_HOME"),
 )
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+
+# Each takes from half a second to several, so it is loaded once, ahead of the workers.
+_SLOW = {
+    b"matplotlib": "matplotlib.pyplot",
+    b"numba": "numba",
+    b"pandas": "pandas",
+    b"scipy": "scipy.special",
+    b"sklearn": "sklearn.utils",
+}
 
 
 @dataclass(frozen=True)
@@ -35,9 +46,16 @@ class Process:
     """Kills the process and those that it started, and returns its exit code."""
 
 
+def slow_libraries_in(modules: Iterable[bytes]) -> set[str]:
+    imported = re.findall(rb"(?m)^[ \t]*(?:import|from) +(\w+)", b"\n".join(modules))
+    return {_SLOW[library] for library in imported if library in _SLOW}
+
+
 def launch(confined: bool, libraries: tuple[str, ...]) -> Process:
     if not CAN_FORK:
-        return _spawn()
+        spares = _spares(os.getpid(), libraries)
+        spares.append(_spawn(libraries))
+        return spares.pop(0)
     try:
         return _fork_server(os.getpid(), confined, libraries).fork()
     except (OSError, EOFError):  # Something outside the course ended the server.
@@ -46,36 +64,45 @@ def launch(confined: bool, libraries: tuple[str, ...]) -> Process:
 
 
 def warm_up(libraries: tuple[str, ...] = ()) -> None:
-    """Start the fork server now, so that it is ready by the time a check needs it."""
+    """Start a process now, so that it is ready by the time a check needs it."""
     if CAN_FORK:
         _fork_server(os.getpid(), False, libraries)
+    else:
+        _spares(os.getpid(), libraries)
 
 
 def _start(*options: str, **streams: Any) -> subprocess.Popen[bytes]:
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"}
     # -P keeps the current folder, and any stray numpy.py in it, off the import path.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "knncourse.worker", *options],
         env=environment,
+        cwd=tempfile.gettempdir(),  # Windows will not move a folder that a process is in.
         stderr=subprocess.DEVNULL,
         start_new_session=True,
         **streams,
     )
 
 
-def _spawn() -> Process:
-    child = _start(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+def _spawn(libraries: tuple[str, ...]) -> Process:
+    child = _start(*libraries, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert child.stdin and child.stdout
 
     def end() -> int:
-        with suppress(psutil.Error):
-            for descendant in psutil.Process(child.pid).children(recursive=True):
-                descendant.kill()
+        if sys.platform != "win32":  # There, a worker's job object takes its children with it.
+            with suppress(OSError):
+                os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         return child.wait()
 
     return Process(child.pid, child.stdin, child.stdout, end)
+
+
+@lru_cache(maxsize=4)
+def _spares(owner: int, libraries: tuple[str, ...]) -> list[Process]:
+    """Without fork, the next worker is started ahead. It ends when its input is closed."""
+    return [_spawn(libraries)]
 
 
 class _ForkServer:
@@ -85,7 +112,7 @@ class _ForkServer:
         with theirs:
             options = ["--fork-server", *libraries] + ["--confined"] * confined
             self.process = _start(*options, stdin=theirs, stdout=subprocess.DEVNULL)
-        atexit.register(self.line.close)
+        weakref.finalize(self, self.line.close)
 
     def fork(self) -> Process:
         ours, theirs = socket.socketpair()
@@ -106,7 +133,7 @@ class _ForkServer:
         return int(_NUMBER.unpack(answer)[0])
 
 
-@cache
+@lru_cache(maxsize=4)
 def _fork_server(owner: int, confined: bool, libraries: tuple[str, ...]) -> _ForkServer:
     """Each process that judges has its own, and another for exercises with slow libraries."""
     return _ForkServer(confined, libraries)

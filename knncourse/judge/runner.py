@@ -1,184 +1,131 @@
-"""Calls one student function in a worker, and distrusts whatever comes back."""
+"""Calls a student's functions in a worker, and replaces the worker if one of them ends it."""
 
-import re
-import shutil
-import tempfile
-import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from knncourse.judge.connection import Connection, Setup, WorkerError
 from knncourse.judge.model import Case, Exercise
-from knncourse.judge.processes import launch
-from knncourse.judge.watchdog import Watchdog
-from knncourse.worker import wire
+from knncourse.judge.reply import Place, Reply
 from knncourse.worker.loader import Loans
 from knncourse.worker.verdicts import Verdict
 
-# Generous, because a confined worker cannot save bytecode, and may have to compile all of numba.
-IMPORT_SECONDS, LIBRARY_IMPORT_SECONDS = 10, 40
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+MAX_FATAL_STATEMENTS = 5
+KILLED = "-9"
 
-
-class WorkerError(RuntimeError):
-    """A worker could not be set up. This is never the student's fault, and never a score."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What one call did."""
-
-    value: Any = None
-    verdict: Verdict | None = None
-    """Why there is no value."""
-    error: str = ""
-    """The exception's class, if the verdict is `ERROR`."""
-    detail: str = ""
-    frames: str = ""
-    printed: str = ""
-    changed: tuple[str, ...] = ()
-    """The arguments that the call modified."""
-    counts: Mapping[str, int] = field(default_factory=dict)
-    on_import: bool = False
+Definitions = Sequence[tuple[int, str]]
+"""Top-level statements, each with its line, to run in the module before a call."""
 
 
 @dataclass(frozen=True)
 class Target:
     """What to load: one exercise, or with none only its module."""
 
-    folder: Path
+    setup: Setup
     module: str
-    exercise: Exercise | None
-    loans: Loans
-    confined: bool
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return self.exercise.libraries if self.exercise else ()
+    exercise: Exercise | None = None
+    loans: Loans = field(default_factory=dict)
+    extra_seconds: float = 0
+    """For each call."""
 
 
 class Runner:
-    """Runs cases one after another in a worker, and replaces the worker if one of them ends it."""
+    """One worker serves target after target, importing `knnlib` afresh for each.
 
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self._worker: _Worker | None = None
-        self._import_failure: Reply | None = None
+    It lasts until the outermost `with` block ends.
+    """
+
+    def __init__(self) -> None:
+        self.slips: dict[Place, Reply] = {}
+        """The top-level statements that the last import left out."""
+        self._fatal: dict[Place, Reply] = {}
+        self._worker: Connection | None = None
+        self._loaded: Reply | None = None
+        self._has_seen_loans = False
+        self._spent_before = 0.0
+        self._depth = 0
 
     def __enter__(self) -> Self:
+        self._depth += 1
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
+        self._depth -= 1
+        if error or not self._depth:
+            self._dismiss()
+
+    @property
+    def spent(self) -> float:
+        """Seconds that the student's code has computed or waited. A pause adds nothing."""
+        return self._spent_before + (self._worker.watchdog.spent if self._worker else 0)
+
+    def aim(self, target: Target) -> None:
+        # Lent code stays in a worker's memory, where a later call could find it and print it.
+        could_leak = self._has_seen_loans and target.setup.confined
+        if self._worker and (could_leak or self._worker.setup != target.setup):
+            self._dismiss()
+        self.target = target
         self.restart()
 
     def restart(self) -> None:
-        """Make the next case run in a new process."""
-        if self._worker:
-            self._worker.close()
-        self._worker = None
+        """Make the next case run on a fresh import."""
+        self._loaded = None
+        if self._worker and (self._worker.has_threads or not self._worker.watchdog.is_tidy):
+            self._dismiss()
 
     def load(self) -> Reply | None:
-        """Have a worker ready. Returns what went wrong if the module cannot be imported."""
-        if self._worker and self._worker.has_ended:
-            self.restart()
-        if not self._worker and not self._import_failure:
-            self._worker = _Worker(self.target)
-            reply = self._worker.load(self.target)
-            if reply.verdict:
-                self._import_failure = replace(reply, on_import=True)
-        return self._import_failure
+        """Have a worker ready. Returns what went wrong if there is no function to call."""
+        if self._loaded and self._loaded.verdict:
+            return self._loaded
+        if not (self._loaded and self._worker) or self._worker.has_ended:
+            self._loaded = replace(self._import(), on_import=True)
+        return self._loaded if self._loaded.verdict else None
 
-    def run(self, case: Case, seconds: float, budgets: Mapping[str, int]) -> Reply:
-        if failure := self.load():
-            return failure
-        assert self._worker
-        return self._worker.call(case, seconds, budgets)
-
-
-class _Worker:
-    def __init__(self, target: Target) -> None:
-        self.scratch = tempfile.mkdtemp(prefix="knncourse-")
-        self.process = launch(target.confined, target.libraries)
-        self.has_ended = False
-        self.exit_code: int | None = None
-        self.ending = threading.Lock()
-        self.watchdog = Watchdog(self.process.pid, self.kill)
-
-    def load(self, target: Target) -> Reply:
-        exercise = target.exercise
-        harness = exercise.harness if exercise else None
-        seconds = LIBRARY_IMPORT_SECONDS if target.libraries else IMPORT_SECONDS
-        request = {
-            "folder": str(target.folder),
-            "scratch": self.scratch,
-            "module": target.module,
-            "function": exercise.name if exercise else None,
-            "harness": (harness.__module__, harness.__name__) if harness else None,
-            "loans": dict(target.loans),
-            "libraries": target.libraries,
-            "confined": target.confined,
-            "seconds": seconds,
-        }
-        try:
-            with self.watchdog.allowing(60):
-                wire.send(self.process.requests, wire.pack(request))
-                greeting = wire.unpack(wire.receive(self.process.replies))
-        except (OSError, EOFError, ValueError) as error:
-            raise WorkerError("the process that runs exercises did not start") from error
-        if greeting != "ready":
-            raise WorkerError(f"the process that runs exercises did not start: {greeting}")
-        return self.exchange(None, seconds, names=[])
-
-    def call(self, case: Case, seconds: float, budgets: Mapping[str, int]) -> Reply:
-        arguments = wire.pack(list(case.values()))
-        request = {"arguments": arguments, "budgets": budgets, "seconds": seconds}
-        return self.exchange(wire.pack(request), seconds, names=list(case))
-
-    def exchange(self, request: bytes | None, seconds: float, names: list[str]) -> Reply:
-        try:
-            with self.watchdog.allowing(seconds):
-                if request:
-                    wire.send(self.process.requests, request)
-                message = wire.receive(self.process.replies)
-            fields = wire.unpack(message)
-            reply = _read_reply(fields, names)
-        except (OSError, EOFError):
-            self.kill()
-            return Reply(verdict=self.watchdog.verdict or Verdict.CRASH, detail=str(self.exit_code))
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
-            self.kill()
-            return Reply(verdict=Verdict.UNREADABLE)
-        self.has_ended |= "last" in fields
+    def run(
+        self, case: Case, seconds: float, budgets: Mapping[str, int], definitions: Definitions = ()
+    ) -> Reply:
+        for _ in range(2):  # A system that is short of memory kills whom it likes.
+            if failure := self.load():
+                return failure
+            assert self._worker
+            allowed = seconds + self.target.extra_seconds
+            reply = self._worker.call(case, allowed, budgets=budgets, definitions=definitions)
+            if (reply.verdict, reply.detail) != (Verdict.CRASH, KILLED):
+                break
         return reply
 
-    def kill(self) -> None:
-        with self.ending:
-            self.has_ended = True
-            if self.exit_code is None:
-                self.exit_code = self.process.end()
+    def _import(self) -> Reply:
+        """A statement that ends the worker, such as an endless trial call, is left out too."""
+        target = self.target
+        harness = target.exercise.harness if target.exercise else None
+        while True:
+            if not self._worker or self._worker.has_ended:
+                self._dismiss()
+                self._worker = _connect(target.setup)
+            worker = self._worker
+            self._has_seen_loans |= bool(target.loans)
+            reply = worker.load(
+                module=target.module,
+                function=target.exercise.name if target.exercise else None,
+                harness=(harness.__module__, harness.__name__) if harness else None,
+                loans=dict(target.loans),
+                fatal=list(self._fatal),
+            )
+            can_skip = worker.at not in self._fatal and len(self._fatal) < MAX_FATAL_STATEMENTS
+            if not (worker.has_ended and worker.at and can_skip):
+                self.slips = self._fatal | worker.slips
+                return reply
+            self._fatal[worker.at] = reply
 
-    def close(self) -> None:
-        self.watchdog.retire()
-        with suppress(OSError, EOFError):
-            self.kill()
-        for stream in (self.process.replies, self.process.requests):
-            with suppress(OSError):
-                stream.close()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+    def _dismiss(self) -> None:
+        if self._worker:
+            self._spent_before = self.spent
+            self._worker.close()
+        self._worker, self._has_seen_loans = None, False
 
 
-def _read_reply(fields: Any, names: list[str]) -> Reply:
-    texts: dict[str, Any] = {
-        name: _CONTROL_CHARACTERS.sub("", fields.get(name, "")[:4000])
-        for name in ("error", "detail", "frames", "printed")
-    }
-    verdict = Verdict(fields["verdict"]) if "verdict" in fields else None
-    return Reply(
-        verdict=verdict,
-        value=None if verdict else wire.unpack(fields["value"]),
-        changed=tuple(names[place] for place in fields.get("changed", ())),
-        counts={str(meter): int(count) for meter, count in fields.get("counts", {}).items()},
-        **texts,
-    )
+def _connect(setup: Setup) -> Connection:
+    try:
+        return Connection(setup)
+    except WorkerError:  # A worker that was started ahead may have been killed since.
+        return Connection(setup)

@@ -1,7 +1,6 @@
 """Tries an exercise on its parts, and works out the score."""
 
 import hashlib
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from knncourse.judge.model import Case, Exercise, NearMiss, Part, Wrong
-from knncourse.judge.runner import Reply, Runner
+from knncourse.judge.reply import Reply
+from knncourse.judge.runner import Runner
 from knncourse.worker.verdicts import Verdict
 
 # However slow each call, one part stops after this many times its allowance for a call.
@@ -93,13 +93,13 @@ class Trial:
     def first_failure(self, part: Part) -> Failure | None:
         """A near miss counts only if no later case does worse."""
         near_miss = None
-        deadline = time.monotonic() + PART_PATIENCE * part.seconds
+        deadline = self.runner.spent + PART_PATIENCE * part.seconds
         for case in self.cases(part):
             failure = self.attempt(part, case)
             if failure and not failure.is_near_miss:
                 return failure
             near_miss = near_miss or failure
-            if time.monotonic() > deadline:
+            if self.runner.spent > deadline:
                 return Failure(part, case, Reply(verdict=Verdict.TIME), Verdict.TIME)
         return near_miss
 

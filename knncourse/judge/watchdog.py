@@ -1,11 +1,15 @@
-"""Ends a worker that overruns its time or memory and does not stop by itself."""
+"""Ends a worker that overruns a limit and does not stop by itself.
+
+It never reads a clock. It adds up processor time, and its own ticks while the worker has nothing
+to do, so neither a pause, a laptop's sleep nor a busy machine counts against a student.
+"""
 
 import os
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 import psutil
 
@@ -13,24 +17,40 @@ from knncourse.worker.limits import MEMORY_BYTES
 from knncourse.worker.verdicts import Verdict
 
 TICK = 0.05
-# A call may wait this many times its processor time: the machine may be very busy.
-PATIENCE = 20
 MAX_PROCESSES = 400
+SCRATCH_BYTES, SCRATCH_FILES = 200_000_000, 500
+WAITING_SECONDS = 3
+"""Beyond its processor time, how long a call may wait while it does next to nothing."""
+
+
+@dataclass
+class _Call:
+    seconds: float
+    used_before: float | None = None
+    used_when_active: float = 0
+    idle: float = 0
 
 
 class Watchdog:
-    def __init__(self, pid: int, kill: Callable[[], object]) -> None:
+    def __init__(self, pid: int, scratch: str, kill: Callable[[], object]) -> None:
         self.verdict: Verdict | None = None
-        self._pid, self._kill = pid, kill
-        self._call: tuple[float, float] | None = None
-        self._watched: tuple[float, float] | None = None
-        self._used_before = self._asleep = 0.0
+        self.is_swollen = False
+        """Whether the worker's memory has grown far past what it was at the start of the call."""
+        self.is_tidy = True
+        """Whether the worker is fit to serve another exercise."""
+        self._pid, self._scratch, self._kill = pid, scratch, kill
+        self._call: _Call | None = None
+        self._used = self._waited = self._memory_before = 0.0
         self._retired = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @property
+    def spent(self) -> float:
+        return self._used + self._waited
+
     @contextmanager
     def allowing(self, seconds: float) -> Iterator[None]:
-        self._call = (time.monotonic(), seconds)
+        self._call = _Call(seconds)
         try:
             yield
         finally:
@@ -48,38 +68,66 @@ class Watchdog:
                 return
 
     def _inspect(self) -> Verdict | None:
-        worker = psutil.Process(self._pid)
-        status = worker.status()
-        if status == psutil.STATUS_ZOMBIE:  # A child of the worker may be holding the line open.
+        call, worker = self._call, psutil.Process(self._pid)
+        if worker.status() == psutil.STATUS_ZOMBIE:  # A child may be holding the line open.
             return Verdict.CRASH
-        used = memory = processes = 0.0
+        used = memory = 0.0
+        statuses = []
         for member in _family(worker):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error), member.oneshot():
                 used += sum(member.cpu_times()[:2])
                 memory += member.memory_info().rss
-                processes += 1
-        if memory > MEMORY_BYTES or processes > MAX_PROCESSES:
+                statuses.append(member.status())
+                if statuses[-1] == psutil.STATUS_STOPPED:
+                    member.resume()
+        self._used = used
+        self.is_tidy = memory < MEMORY_BYTES / 2 and len(statuses) <= 1 + (sys.platform == "win32")
+        if memory > MEMORY_BYTES or len(statuses) > MAX_PROCESSES:
             return Verdict.MEMORY
-        if (call := self._call) is None:
+        if _is_overfull(self._scratch):
+            return Verdict.DISK
+        if call is None or call is not self._call:
             return None
-        if call is not self._watched:
-            self._watched, self._used_before, self._asleep = call, used, 0.0
-        if status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED) and worker.num_threads() == 1:
-            self._asleep += TICK
-        began, seconds = call
-        if used - self._used_before > seconds + 0.25:
+        if call.used_before is None:
+            call.used_before, self._memory_before = used, memory
+        self.is_swollen = memory - self._memory_before > MEMORY_BYTES / 10
+        # Only Linux tells a process that is queuing for the processor from one that is waiting.
+        if sys.platform != "linux" or not {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP} & {
+            *statuses
+        }:
+            call.idle += TICK
+        if used > call.used_when_active + TICK:
+            call.used_when_active, call.idle = used, 0
+        self._waited += TICK * (call.idle > 2 * TICK)
+        if used - call.used_before > call.seconds + 0.25:
             return Verdict.TIME
-        if self._asleep > 3 + seconds or time.monotonic() - began > 30 + PATIENCE * seconds:
-            return Verdict.WAITING
-        return None
+        return Verdict.WAITING if call.idle > call.seconds + WAITING_SECONDS else None
 
 
 def _family(worker: psutil.Process) -> Iterator[psutil.Process]:
     """The worker and all that it started, orphans included."""
+    yield worker
     if sys.platform == "win32":
-        yield from (worker, *worker.children(recursive=True))
+        yield from worker.children(recursive=True)
     else:
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
-                if os.getpgid(pid) == worker.pid:
+                if os.getpgid(pid) == worker.pid != pid:
                     yield psutil.Process(pid)
+
+
+def _is_overfull(scratch: str) -> bool:
+    folders, size, count = [scratch], 0, 0
+    for folder in folders:
+        try:
+            for entry in os.scandir(folder):
+                size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
+                if size > SCRATCH_BYTES or count > SCRATCH_FILES:
+                    return True
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        except FileNotFoundError:
+            continue
+        except OSError:  # It was made unreadable, and could hide anything.
+            return True
+    return False

@@ -81,8 +81,10 @@ class Workspace:
         points = {}
         if self.assignment and (file := self.notebook(self.assignment)).exists():
             points = cells.points(cells.parse(file.read_bytes()))
-        judge = self.judge(seed)
-        return [judge.check(each).worth(points.get(each.name, each.points)) for each in exercises]
+        with self.judge(seed) as judge:
+            return [
+                judge.check(each).worth(points.get(each.name, each.points)) for each in exercises
+            ]
 
     def snapshot(self) -> dict[Path, bytes]:
         files = {}

@@ -1,6 +1,7 @@
 """Starts as one worker, or with `--fork-server` as a warm process that forks workers on request."""
 
 import gc
+import importlib
 import os
 import signal
 import socket
@@ -8,27 +9,29 @@ import struct
 import sys
 from contextlib import suppress
 
+import numpy as np
+
 from knncourse.worker.server import serve
 
 NUMBER = struct.Struct("<i")
 
 
+def load_ahead(libraries: list[str]) -> None:
+    """Loaded while nobody waits, or once for all forks, these cost a check nothing."""
+    for name in ("numpy.ma", "numpy.random", "numpy.typing", *libraries):
+        with suppress(Exception):  # The student's own import meets the same error.
+            library = importlib.import_module(name)
+            if name == "numba":  # Its first compilation is slow too.
+                library.njit(lambda values: values[0])(np.zeros(1))
+
+
 def serve_forks(judge: socket.socket) -> None:
     """Answer a socket with the id of a worker on it, and an id by ending that worker."""
-    import numpy.ma  # Loaded once here, these cost the workers nothing.
-    import numpy.random
-    import numpy.typing
-
     if "--confined" in sys.argv:
         with suppress(Exception):  # Each worker meets the same error, and can report it.
             from knncourse.worker.confinement import prepare
 
             prepare()
-    if "numba" in sys.argv:
-        with suppress(Exception):
-            import numba
-
-            numba.njit(lambda values: values[0])(numpy.zeros(1))  # The first compilation is slow.
     gc.freeze()
     workers = set()
     try:
@@ -76,7 +79,9 @@ def _take(descriptor: int) -> int:
 
 
 if __name__ == "__main__":
+    requests, replies = _take(0), _take(1)
+    load_ahead([argument for argument in sys.argv[1:] if not argument.startswith("-")])
     if "--fork-server" in sys.argv:
-        serve_forks(socket.socket(fileno=_take(0)))
+        serve_forks(socket.socket(fileno=requests))
     else:
-        serve(os.fdopen(_take(0), "rb"), os.fdopen(_take(1), "wb"))
+        serve(os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))

@@ -1,6 +1,7 @@
 """Confines a worker on Linux: Landlock for files, seccomp for everything else.
 
-Both are allow-lists, both pass to child processes, and neither can be undone.
+Both are allow-lists, both pass to child processes, and neither can be undone. Where there is no
+Landlock and the grader is root, the worker becomes another user, and file modes take its place.
 """
 
 import ctypes
@@ -17,10 +18,12 @@ from functools import cache
 from pathlib import Path
 
 import pyseccomp as seccomp
-from landlock import FSAccess, Ruleset
+from landlock import FSAccess, LandlockError, Ruleset, landlock_abi_version
 from pyseccomp import EQ, MASKED_EQ, Arg
 
-MAX_FILE_BYTES = 64_000_000
+MAX_FILE_BYTES, MAX_OPEN_FILES = 16_000_000, 64
+OUTSIDERS = 60_000
+"""The group of workers that run as other users. Their own numbers follow it."""
 
 _READ = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE
 _DEVICES = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK
@@ -46,25 +49,48 @@ _NAMESPACES_OR_PARENT = 0x7E020000 | 0x8000  # Every CLONE_NEW flag, and CLONE_P
 
 def prepare() -> None:
     """Do once, in the fork server, the work that every worker would repeat."""
-    _libraries()
     _system_calls()
+    _libraries()
 
 
-def confine(knnlib: Path, scratch: Path) -> None:
+def relies_on_file_modes() -> bool:
+    try:
+        ctypes.set_errno(0)  # landlock judges its calls by errno, and would report a stale one.
+        landlock_abi_version()
+    except LandlockError:
+        return os.geteuid() == 0
+    return False
+
+
+def confine(scratch: Path) -> None:
     resource.setrlimit(resource.RLIMIT_FSIZE, (MAX_FILE_BYTES, MAX_FILE_BYTES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (MAX_OPEN_FILES, MAX_OPEN_FILES))
     system_calls = _system_calls()
     for call in ("kill", "tgkill"):
         system_calls.add_rule(seccomp.ALLOW, call, Arg(0, EQ, os.getpid()))
+    if relies_on_file_modes():
+        _become_an_outsider(scratch)
+    else:
+        _allow_only(scratch)
+    system_calls.load()
 
-    ctypes.set_errno(0)  # landlock judges its calls by errno, and would report a stale one.
+
+def _allow_only(scratch: Path) -> None:
     files = Ruleset()
     for path, access in _libraries():
         files.allow(path, rules=access)
-    files.allow(knnlib, rules=_READ)
     files.allow(scratch, rules=FSAccess.all() & ~_DEVICES)
     files.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     files.apply()
-    system_calls.load()
+
+
+def _become_an_outsider(scratch: Path) -> None:
+    user = OUTSIDERS + 1 + os.getpid() % 5_000  # So that workers cannot read each other's folders.
+    for path in (scratch, *scratch.rglob("*")):
+        os.lchown(path, user, OUTSIDERS)
+    os.setgroups([])
+    os.setgid(OUTSIDERS)
+    os.setuid(user)
 
 
 @cache

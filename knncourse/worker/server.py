@@ -1,22 +1,33 @@
-"""A worker's life: load one exercise, then call it on each case that the judge sends."""
+"""A worker's life: load an exercise, then call it on each case that the judge sends."""
 
+import __future__
+
+import builtins
 import importlib
+import math
 import os
 import random
+import shutil
 import signal
 import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
+from types import CodeType
 from typing import IO, Any, NoReturn
 
 import numpy as np
 
-from knncourse.worker import guards, limits, meters, wire
-from knncourse.worker.loader import Loan, use_knnlib
+from knncourse.worker import errors, limits, loader, meters, wire
+from knncourse.worker.guards import Guards
+from knncourse.worker.output import Printed
 from knncourse.worker.verdicts import Verdict
+
+DEFINITION_SECONDS, TRIAL_CALL_SECONDS = 10, 2
 
 _exit = os._exit
 
@@ -25,65 +36,131 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     try:
         worker = _Worker(replies, **wire.unpack(wire.receive(requests)))
         while True:
-            worker.call(**wire.unpack(wire.receive(requests)))
+            action, arguments = wire.unpack(wire.receive(requests))
+            getattr(worker, action)(**arguments)
     except Exception as error:
         wire.send(replies, wire.pack(f"{type(error).__name__}: {error}"))
     finally:
-        _exit(0)
+        _end()
+
+
+def _end() -> NoReturn:
+    """With any processes that the student's code started, in case the judge has gone."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
+    _exit(0)
 
 
 class _Worker:
     def __init__(
         self,
         replies: IO[bytes],
-        *,
         folder: str,
         scratch: str,
+        harnesses: list[str],
+        ready_made: list[str],
+        confined: bool,
+    ) -> None:
+        self.replies, self.folder, self.scratch = replies, Path(folder), Path(scratch)
+        os.environ.update(NUMBA_CACHE_DIR=scratch, TMPDIR=scratch)
+        if numba := sys.modules.get("numba"):  # It was loaded ahead, before that was set.
+            numba.config.reload_config()
+        self.harnesses = {name: importlib.import_module(name) for name in harnesses}
+        limits.install()
+        if confined:
+            from knncourse.worker.confinement import confine
+
+            # A copy, so that code which writes beside itself runs as it does at home.
+            copy = self.scratch / "knnlib"
+            self.folder = shutil.copytree(folder, copy, True, copy_function=shutil.copyfile)
+            confine(self.scratch)
+        else:
+            with suppress(OSError):  # For paths such as "knnlib/notes.txt". Windows may refuse.
+                (self.scratch / "knnlib").symlink_to(folder, target_is_directory=True)
+        # Only now, because an older thread would not be confined.
+        self.timer = limits.Timer(
+            self.time_up, lambda: self.send({"seconds": limits.IMPORT_SECONDS})
+        )
+        self.printed = Printed(lambda: self.stop(Verdict.FLOOD, ""))
+        self.guards = Guards(self.stop, self.timer, ready_made)
+        self.guards.install()
+        vars(builtins).update(display=print)  # As in a notebook.
+        # The judge takes anything before this message as its own failure, not the student's.
+        self.send("ready")
+
+    def load(
+        self,
         module: str,
         function: str | None,
         harness: tuple[str, str] | None,
         loans: dict[str, tuple[Any, ...]],
-        libraries: list[str],
-        confined: bool,
-        seconds: float,
+        fatal: list[tuple[str, int]],
     ) -> None:
-        self.replies, self.folder = replies, folder
-        self.printed = guards.Printed(self.stop)
-        wrap = getattr(importlib.import_module(harness[0]), harness[1]) if harness else None
-        os.chdir(scratch)
-        os.environ.update(NUMBA_CACHE_DIR=scratch, TMPDIR=scratch)
-        if numba := sys.modules.get("numba"):  # The fork server imported it, before that was set.
-            numba.config.reload_config()
-        limits.install(self.time_up)
-        if confined:
-            from knncourse.worker.confinement import confine
-
-            confine(Path(folder), Path(scratch))
-        # The judge takes anything before this message as its own failure, not the student's.
-        wire.send(replies, wire.pack("ready"))
-
-        sys.stdout = sys.stderr = self.printed
+        """Import `knnlib` afresh. `fatal` lists statements that have ended a worker before."""
+        os.chdir(self.scratch)
+        self.printed.install()
+        self.printed.clear()
         warnings.simplefilter("ignore")
+        np.seterr(all="ignore")
+        sys.setrecursionlimit(1000)
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002 (the global generator is the one that students reach for)
-        guards.install(self.stop, libraries)
-        use_knnlib(Path(folder), {name: Loan(*loan) for name, loan in loans.items()})
+        self.guards.is_answering = False
+        self.module, self.name = module, function
+        self.harness = getattr(self.harnesses[harness[0]], harness[1]) if harness else None
+
+        def before(statement: loader.Statement) -> None:
+            if (place := (statement.file, statement.line)) in fatal:
+                raise _Fatal
+            if not statement.is_definition:
+                seconds = DEFINITION_SECONDS if statement.names else TRIAL_CALL_SECONDS
+                self.timer.allow(math.inf)
+                self.send({"at": place, "seconds": seconds})
+                self.timer.allow(seconds)
 
         def load() -> None:
-            loaded = importlib.import_module(module)
-            if function:
-                found: Any = getattr(loaded, function, None)
-                if not callable(found):
-                    self.stop(Verdict.MISSING, function)
-                self.function = partial(wrap, found) if wrap else found
+            lent = {name: loader.Loan(*loan) for name, loan in loans.items()}
+            loader.use_knnlib(self.folder, lent, before)
+            self.find_function()
 
-        self.reply(**self.attempt(load, seconds))
+        outcome = self.attempt(load, DEFINITION_SECONDS)
+        slips = [
+            errors.describe(why, self.folder) | {"at": (statement.file, statement.line)}
+            for statement, why in loader.skipped[:20]
+            if not isinstance(why, _Fatal)
+        ]
+        self.guards.is_answering = True
+        self.reply(**outcome, slips=slips)
 
-    def call(self, arguments: bytes, budgets: dict[str, int], seconds: float) -> None:
+    def find_function(self) -> None:
+        loaded = importlib.import_module(self.module)
+        if self.name:
+            found: Any = getattr(loaded, self.name, None)
+            if not callable(found):
+                # Its `def` may be among what could not be read.
+                file = self.module.replace(".", "/") + ".py"
+                unread = (why for at, why in loader.skipped if at.file == file and not at.names)
+                raise next((why for why in unread if isinstance(why, SyntaxError)), _Missing())
+            self.function = partial(self.harness, found) if self.harness else found
+
+    def call(
+        self,
+        arguments: bytes,
+        budgets: dict[str, int],
+        seconds: float,
+        definitions: list[tuple[int, str]],
+    ) -> None:
+        """`definitions` are statements to run in the module first, each with its line."""
         given = wire.unpack(arguments)
 
         def run() -> Any:
-            with meters.metered(budgets, self.folder):
+            if definitions:
+                scope = vars(sys.modules[self.module])
+                for line, text in definitions:
+                    exec(_compiled(line, text, scope["__file__"]), scope)
+                self.find_function()
+            with meters.metered(budgets, str(self.folder)):
                 return self.function(*given)
 
         self.printed.clear()
@@ -94,12 +171,18 @@ class _Worker:
 
     def attempt(self, action: Callable[[], Any], seconds: float) -> dict[str, Any]:
         try:
-            with limits.processor_time(seconds):
-                value = action()
+            self.timer.allow(seconds)
+            value = action()
         except meters.OverBudget:
             return {"verdict": Verdict.OVER_BUDGET}
+        except _Missing:
+            return {"verdict": Verdict.MISSING}
         except BaseException as error:
-            return self.describe(error)
+            cause = loader.cause_of(error)
+            cause = None if isinstance(cause, _Fatal) else cause
+            return errors.describe(cause or error, self.folder) | {"on_import": bool(cause)}
+        finally:
+            self.timer.allow(math.inf)
         try:
             packed = wire.pack(value)
         except Exception:  # Cyclic, absurdly deep, or broken by its own methods.
@@ -108,46 +191,35 @@ class _Worker:
             return {"verdict": Verdict.UNREADABLE}
         return {"value": packed}
 
-    def describe(self, error: BaseException) -> dict[str, Any]:
-        frames = self.own(traceback.extract_tb(error.__traceback__))
-        if isinstance(error, SystemExit):
-            return {"verdict": Verdict.EXIT, "detail": "sys.exit()", "frames": frames}
-        if isinstance(error, MemoryError):
-            return {"verdict": Verdict.MEMORY, "frames": frames}
-        if isinstance(error, SyntaxError) and error.filename:
-            error.filename = self.relative(error.filename)
-        *place, detail = traceback.format_exception_only(error)
-        return {
-            "verdict": Verdict.ERROR,
-            "error": type(error).__name__,
-            "detail": self.relative(detail.strip())[:1000],
-            "frames": frames + self.relative("".join(place))[:1000],
-        }
-
-    def own(self, stack: traceback.StackSummary) -> str:
-        """Format the frames that are in the student's files."""
-        frames = [frame for frame in stack if frame.filename.startswith(self.folder)]
-        lines = traceback.StackSummary.from_list(frames).format()
-        return self.relative("".join(lines if len(lines) < 8 else [*lines[:2], *lines[-4:]]))
-
-    def relative(self, text: str) -> str:
-        return text.replace(self.folder, "knnlib")
-
     def time_up(self) -> NoReturn:
-        if self.printed.count > 50_000:
-            self.stop(Verdict.FLOOD, "")
-        self.stop(Verdict.MEMORY if limits.memory_is_running_away() else Verdict.TIME, "")
+        self.stop(Verdict.FLOOD if self.printed.count > 50_000 else Verdict.TIME, "")
 
     def stop(self, verdict: Verdict, detail: str) -> NoReturn:
         sys.settrace(None)
-        if hasattr(signal, "SIGPROF"):
-            signal.signal(signal.SIGPROF, signal.SIG_IGN)
-        frames = self.own(traceback.extract_stack())
-        self.reply(verdict=verdict, detail=detail, frames=frames, last=True)
-        _exit(0)
+        frame = sys._current_frames()[threading.main_thread().ident or 0]
+        where = errors.locate(traceback.extract_stack(frame), self.folder)
+        self.reply(verdict=verdict, detail=detail, **where, last=True)
+        _end()
 
     def reply(self, **fields: Any) -> None:
-        wire.send(self.replies, wire.pack({**fields, "printed": self.printed.shown()}))
+        has_threads = threading.active_count() > 2
+        self.send({**fields, "printed": self.printed.shown(), "has_threads": has_threads})
+
+    def send(self, message: object) -> None:
+        wire.send(self.replies, wire.pack(message))
+
+
+class _Missing(Exception):
+    """The module has no function of the exercise's name."""
+
+
+class _Fatal(Exception):
+    """Skips a statement that would end the worker."""
+
+
+@lru_cache(maxsize=32)
+def _compiled(line: int, text: str, file: str) -> CodeType:
+    return compile("\n" * (line - 1) + text, file, "exec", __future__.annotations.compiler_flag)
 
 
 def _differ(now: Any, before: Any) -> bool:

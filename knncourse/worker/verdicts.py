@@ -16,6 +16,9 @@ class Verdict(StrEnum):
     ERROR = auto()
     MISSING = auto()
     OUTSOURCED = auto()
+    PROCESSES = auto()
+    MISPLACED = auto()
+    NOT_INSTALLED = auto()
     EXIT = auto()
     INPUT = auto()
     UNREADABLE = auto()
@@ -24,8 +27,9 @@ class Verdict(StrEnum):
     WAITING = auto()
     MEMORY = auto()
     FLOOD = auto()
+    DISK = auto()
 
     @property
     def is_slow(self) -> bool:
         """Whether it took seconds to show. Provoking it twice is not worth a student's wait."""
-        return self in (Verdict.TIME, Verdict.WAITING, Verdict.MEMORY, Verdict.FLOOD)
+        return self in (Verdict.TIME, Verdict.WAITING, Verdict.MEMORY, Verdict.FLOOD, Verdict.DISK)

@@ -69,7 +69,7 @@ def test_faulty_code(course):
     assert marks == {
         **dict.fromkeys(bodies, FULL | {"manhattan": 0}),
         **dict.fromkeys(["child", "warning", "scratch_numpy"], FULL),
-        "syntax": NOTHING,
+        "syntax": FULL | {"manhattan": 0},
     }
     alive = [p for p in psutil.process_iter(["cmdline"]) if marker in (p.info["cmdline"] or ())]
     assert alive == []

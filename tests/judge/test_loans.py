@@ -22,9 +22,8 @@ def test_a_broken_or_missing_earlier_module_costs_nothing(solved, damage):
     file = solved.knnlib / "distances.py"
     file.write_text(damage) if damage else file.unlink()
     for result in results(solved, "2").values():
-        assert (result.passed, result.fix_first) == (True, ("knnlib/distances.py",)), message(
-            result
-        )
+        assert result.passed, message(result)
+        assert any("knnlib/distances.py" in slip.text for slip in result.slips)
 
 
 def test_a_wrong_tree_costs_nothing_in_the_search(solved):

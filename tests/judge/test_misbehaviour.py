@@ -1,11 +1,9 @@
 """Code that misbehaves costs its own exercise, and is told why."""
 
 import codecs
-import time
 from contextlib import suppress
 
 import numpy as np
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,11 +14,10 @@ from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
 from knncourse.judge import Wrong, processes
 from knncourse.judge.display import show
-from knncourse.judge.judge import Judge
 from knncourse.worker import wire
 from tests.catalogue import right, wrong
+from tests.judge import MANHATTAN, check, edit
 
-RIGHT = "return np.abs(np.asarray(a, dtype=float) - b).sum()"
 MISBEHAVIOUR = [
     wrong("manhattan", "endless loop", "while True: pass"),
     wrong("manhattan", "endless loop", "while True:\n try: 1 / 0\n except: pass"),
@@ -31,7 +28,7 @@ MISBEHAVIOUR = [
     wrong("manhattan", "waits for the keyboard", "return float(input('?'))"),
     wrong("manhattan", "waits for the keyboard", "breakpoint()"),
     wrong("manhattan", "flood of output", "while True: print(a)"),
-    wrong("manhattan", "flood of output", "print('x' * 50_000_000)\n" + RIGHT),
+    wrong("manhattan", "flood of output", "print('x' * 50_000_000)\n" + MANHATTAN),
     wrong("manhattan", "runaway memory", "x = []\nwhile True: x.append(np.ones(10**6))"),
     wrong("manhattan", "runaway memory", "return np.ones((10**7, 10**7))"),
     wrong("manhattan", "Python crashed", "import os; os.abort()"),
@@ -45,18 +42,9 @@ MISBEHAVIOUR = [
     wrong(
         "manhattan",
         "uses another library",
-        "import importlib; importlib.import_module('sklearn').f()",
+        "import importlib; importlib.import_module('sklearn.neighbors').KDTree([a])",
     ),
 ]
-
-
-def check(workspace, name, **options):
-    return Judge(built_in(), workspace.knnlib, **options).check(built_in().exercise(name))
-
-
-def edit(workspace, change, file="distances.py"):
-    path = workspace.knnlib / file
-    path.write_bytes(change(path.read_bytes()))
 
 
 @pytest.mark.parametrize("answer", MISBEHAVIOUR, ids=str)
@@ -76,21 +64,6 @@ def test_spawned_workers_do_the_same(solved, answer, monkeypatch):
     assert check(solved, "euclidean").passed
 
 
-def test_a_child_process_does_not_outlive_the_check(solved, tmp_path):
-    record = tmp_path / "pid"
-    start = f"""
-        import subprocess, sys
-        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-        open({str(record)!r}, "w").write(str(child.pid))
-    """
-    right("manhattan", "", RIGHT, above=start).write_into(solved.root)
-    assert check(solved, "manhattan").passed
-    with suppress(psutil.NoSuchProcess):
-        child, deadline = psutil.Process(int(record.read_text())), time.monotonic() + 10
-        while child.status() != psutil.STATUS_ZOMBIE:
-            assert time.monotonic() < deadline
-
-
 @pytest.mark.parametrize(
     "body",
     [
@@ -104,15 +77,6 @@ def test_a_child_process_does_not_outlive_the_check(solved, tmp_path):
 def test_a_forged_answer_earns_nothing(solved, body):
     wrong("manhattan", "", body).write_into(solved.root)
     assert check(solved, "manhattan").score == 0
-
-
-def test_syntax_error_is_shown_with_its_line(solved):
-    edit(solved, lambda source: b"x = 1\ny = (1 +* 2)\n" + source)
-    diagnosis = check(solved, "euclidean").diagnosis
-    assert diagnosis.mistake == "syntax error"
-    assert 'distances.py", line 2' in diagnosis.frames
-    assert "y = (1 +* 2)" in diagnosis.frames
-    assert str(solved.root) not in diagnosis.frames
 
 
 def test_exception_shows_the_students_frames_and_prints(solved):
@@ -178,7 +142,7 @@ def test_one_mistake_costs_once(solved):
     result = check(solved, "minkowski")
     assert result.passed
     assert result.fix_first == ("manhattan",)
-    assert "Fix `manhattan` first" in message(result)
+    assert "Your `manhattan` did not pass" in message(result)
 
 
 def test_a_later_exercise_is_never_lent(untouched):
