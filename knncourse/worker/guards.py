@@ -64,13 +64,13 @@ class Guards:
         """The value itself, unless something that is ruled out can be reached from it."""
         if isinstance(value, ModuleType):
             path = value.__name__
-            leads_there = self._rule(path) or any(
-                rule.startswith(f"{path}.") for rule in self._rules
-            )
-        else:
+            if self._rule(path) or any(rule.startswith(f"{path}.") for rule in self._rules):
+                return _Watched(value, path, self)
+        elif self._rule(path):
             is_the_librarys = type(value).__module__.partition(".")[0] == path.partition(".")[0]
-            leads_there = self._rule(path) and (callable(value) or is_the_librarys)
-        return _Watched(value, path, self) if leads_there else value
+            if callable(value) or is_the_librarys:
+                return _Watched(value, path, self)
+        return value
 
     def before_call(self, path: str, caller: FrameType) -> None:
         verdict = self._rule(path)
