@@ -1,7 +1,8 @@
 """Lesson 1: how far apart are two points?
 
 In every function, an argument may be a list or an array of any real dtype,
-uint8 included, and must be left as it was.
+uint8 included, and must be left as it was. You need not cope with gaps so
+huge or tiny that their powers do not fit in a float.
 """
 
 import numpy as np

@@ -1,9 +1,10 @@
 """Given: your functions, dressed as scikit-learn estimators.
 
-scikit-learn supplies only the manners (`get_params`, `score`) that `Pipeline`,
-`cross_val_score` and `GridSearchCV` expect. The searching and the voting are
-yours. As is its custom, X is a table of points, y holds their labels or
-values, and what `fit` learns has a name that ends in `_`.
+scikit-learn supplies only the manners (`get_params`, `score`, the checks on
+input) that `Pipeline`, `cross_val_score` and `GridSearchCV` expect. The
+searching and the voting are yours. As is its custom, X is a table of points, y
+holds their labels or values, and what `fit` learns has a name that ends in
+`_`. A model keeps copies of both.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knnlib.scan import LinearScan
-from knnlib.validation import as_points, as_queries, check_k, check_p
+from knnlib.validation import as_points, check_k, check_p
 from knnlib.voting import (
     Index,
     classify,
@@ -36,22 +37,23 @@ class _KNN(BaseEstimator):
         self.k, self.p, self.weighted = k, p, weighted
         self.make_index = make_index
 
-    def _build_index(self, X: ArrayLike, points: np.ndarray) -> None:
-        check_k(self.k, len(points))
+    def _build_index(self, points: np.ndarray) -> None:
+        try:
+            check_k(self.k, len(points))
+        except ValueError as error:  # scikit-learn's tools call it n_samples.
+            raise ValueError(f"{error} (n_samples={len(points)})") from None
         check_p(self.p)
         if not isinstance(self.weighted, bool | np.bool_):
             raise ValueError(
                 f"weighted must be True or False, not {self.weighted!r}"
             )
-        self.index_ = self.make_index(points, self.p)
-        # This notes how many columns there are, and any names that they have.
-        validate_data(self, X, skip_check_array=True)
+        self.index_ = self.make_index(as_points(points), self.p)
 
     def _as_queries(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self, msg="%(name)s: call fit before predicting")
-        queries = as_queries(as_points(X, "queries"), self.n_features_in_)
-        validate_data(self, X, skip_check_array=True, reset=False)
-        return queries
+        check_is_fitted(
+            self, "index_", msg="%(name)s: call fit before predicting"
+        )
+        return validate_data(self, X, dtype=float, reset=False)
 
 
 class KNNClassifier(ClassifierMixin, _KNN):
@@ -63,9 +65,9 @@ class KNNClassifier(ClassifierMixin, _KNN):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        points = as_points(X)
-        labels = _as_labels(y, len(points))
-        self._build_index(X, points)
+        points, labels = validate_data(self, X, y, dtype=float)
+        _check_labels(y)
+        self._build_index(points)
         # Each label is kept as its position among the sorted classes.
         self.classes_, self.codes_ = np.unique(labels, return_inverse=True)
         return self
@@ -96,10 +98,9 @@ class KNNRegressor(RegressorMixin, _KNN):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        points = as_points(X)
-        column = _one_each(y, len(points), "values")[:, None]
-        values = as_points(column, "y")[:, 0]
-        self._build_index(X, points)
+        points, targets = validate_data(self, X, y, dtype=float)
+        values = as_points(targets[:, None], "y")[:, 0]
+        self._build_index(points)
         self.values_ = values
         return self
 
@@ -110,26 +111,10 @@ class KNNRegressor(RegressorMixin, _KNN):
         )
 
 
-def _one_each(y: ArrayLike, n: int, name: str) -> np.ndarray:
-    targets = np.asarray(y)
-    if targets.ndim != 1:
-        raise ValueError(
-            f"y must be a flat list of {name}, "
-            f"but its shape is {targets.shape}"
-        )
-    if len(targets) != n:
-        raise ValueError(
-            f"the lengths differ: there are {n} points "
-            f"and {len(targets)} {name}"
-        )
-    return targets
-
-
-def _as_labels(y: ArrayLike, n: int) -> np.ndarray:
-    labels = _one_each(y, n, "labels")
+def _check_labels(y: ArrayLike) -> None:
     # Look at them as they came: in a list of strings, NumPy turns NaN into the
     # label "nan".
-    distinct = set(np.asarray(y, dtype=object))
+    distinct = set(np.asarray(y, dtype=object).ravel())
     try:
         if any(label is None or label != label for label in distinct):
             raise ValueError(
@@ -140,4 +125,8 @@ def _as_labels(y: ArrayLike, n: int) -> np.ndarray:
         raise ValueError(
             f"y must hold labels of one kind, which can be sorted: {error}"
         ) from None
-    return labels
+    if any(isinstance(x, float | np.floating) and x % 1 for x in distinct):
+        raise ValueError(
+            "y holds continuous values, which are not labels. Use "
+            "KNNRegressor, or name the classes with whole numbers or strings."
+        )

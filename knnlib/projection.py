@@ -4,6 +4,7 @@ Distance here is Euclidean. An argument may be a list or an array of any real
 dtype, uint8 included, and must be left as it was.
 """
 
+import math
 from bisect import insort
 from collections.abc import Callable
 from functools import partial
@@ -91,6 +92,8 @@ class ProjectedScan:
     # is at most about 1e-8 of the two points' lengths (if `sketch` subtracts
     # squares), so we allow far more.
     SLACK = 1e-6
+    # A length below this may have been lost, because its square vanishes.
+    TINY = 1e-150
 
     def __init__(self, points: ArrayLike, p: float = 2, r: int = 40) -> None:
         if p != 2:
@@ -99,9 +102,13 @@ class ProjectedScan:
             )
         if not isinstance(r, int | np.integer) or r < 1:
             raise ValueError(f"r must be a whole number, 1 or more, not {r!r}")
-        self.points = as_points(points).copy()
+        self.points = as_points(points)
         self.centre = self.points.mean(axis=0)
-        self.axes = principal_axes(self.points, min(r, *self.points.shape))
+        # Sketches are made in this unit, so that their squares fit in a float.
+        self.unit = np.abs(self.points - self.centre).max() or 1.0
+        self.axes = principal_axes(
+            self._moved(self.points), min(r, *self.points.shape)
+        )
         self.sketches = self._sketch(self.points)
         self.lengths = np.linalg.norm(self.sketches, axis=1)
         self.measured = 0
@@ -122,16 +129,25 @@ class ProjectedScan:
 
     def bounds(self, query: ArrayLike) -> np.ndarray:
         """Return a lower bound on one query's distance to each point."""
-        (own,) = self._sketch(np.asarray(query)[None])
-        gaps = self.sketches - own
-        slack = self.SLACK * (self.lengths + np.linalg.norm(own))
-        return np.maximum(np.sqrt(np.vecdot(gaps, gaps)) - slack, 0)
+        with np.errstate(all="ignore"):
+            (own,) = self._sketch(np.asarray(query)[None])
+            gaps = self.sketches - own
+            slack = self.SLACK * (self.lengths + np.linalg.norm(own))
+            bounds = np.sqrt(np.vecdot(gaps, gaps)) - slack - self.TINY
+        # A query too far away to square gets no bounds.
+        return self.unit * np.where(np.isfinite(bounds), bounds, 0).clip(0)
 
-    def _sketch(self, points: np.ndarray) -> np.ndarray:
+    def _moved(self, points: np.ndarray) -> np.ndarray:
         # Moving every point alike changes no distance, and centring keeps the
         # leftovers short.
-        return np.asarray(sketch(points - self.centre, self.axes))
+        return (points - self.centre) / self.unit
+
+    def _sketch(self, points: np.ndarray) -> np.ndarray:
+        return np.asarray(sketch(self._moved(points), self.axes))
 
     def _measure(self, query: np.ndarray, index: int) -> float:
         self.measured += 1
-        return float(np.linalg.norm(self.points[index] - query))
+        gaps = self.points[index] - query
+        length = math.sqrt(np.vdot(gaps, gaps))
+        # hypot is slow, but copes where the squares vanish or overflow.
+        return length if self.TINY < length < np.inf else math.hypot(*gaps)

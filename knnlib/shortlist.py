@@ -35,7 +35,7 @@ def shortlists(
             # At least k points are certainly within this reach.
             reach = np.partition(table, k - 1, axis=1)[:, [k - 1]]
             table -= 2 * x_slack  # The least that each could be.
-            # Overflow gives NaN, which compares as False: not ruled out.
+            # NaN compares as False: not ruled out.
             ruled_out = table > reach + 2 * q_slack
         yield from map(np.flatnonzero, ~ruled_out)
 
@@ -47,7 +47,9 @@ def _rough(
     with np.errstate(all="ignore"):
         moved = np.empty(points.shape, ROUGH.dtype)
         np.subtract(points, centre, out=moved)
-        return moved, np.vecdot(moved, moved)
+        squares = np.vecdot(moved, moved)
+    # A row so long that its products might overflow gets NaN for an estimate.
+    return moved, np.where(squares < ROUGH.max / 8, squares, np.nan)
 
 
 def _worst_rounding(squares: np.ndarray, dimension: int) -> np.ndarray:

@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 
-njit: Any = numba.njit  # Its type hints leave out the option `_nrt`.
+# numba's option `_nrt`, which turns reference counts on or off, is private.
+# This file alone uses it, and numba's type hints leave it out.
+njit: Any = numba.njit
 
 OPTIONS: dict[str, Any] = {
     "nogil": True,  # Threads may run compiled code side by side.
@@ -22,9 +25,14 @@ kernel = njit(forceinline=True, _nrt=True, **OPTIONS)
 # A kernel that may make no arrays, and so need not count references to those
 # it is handed. In an inner loop, the counting can cost more than the work.
 lean_kernel = njit(forceinline=True, _nrt=False, **OPTIONS)
+# A lean kernel whose arithmetic is done just as it is written, so that it
+# rounds alike wherever it is pasted.
+strict_kernel = njit(
+    forceinline=True, _nrt=False, **OPTIONS | {"fastmath": False}
+)
 
 
-def driver(function: Callable[..., Any]) -> Any:
+def driver(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a loop that Python calls, and keep the machine code on disk.
 
     numba files that code under the function's name, and renews it only when
@@ -40,9 +48,10 @@ def driver(function: Callable[..., Any]) -> Any:
         _describe(function, set()).encode()
     ).hexdigest()
     function.__qualname__ += "_" + fingerprint[:16]
-    return njit(cache=True, _nrt=False, **OPTIONS)(function)
+    return njit(cache=True, _nrt=False, **OPTIONS | options)(function)
 
 
+@cache
 def require_written(*kernels: Any) -> None:
     """Let an unwritten kernel say so, before numba gives a typing error."""
     for function in (getattr(each, "py_func", each) for each in kernels):

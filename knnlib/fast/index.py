@@ -1,9 +1,11 @@
 """Given: FastIndex, which checks its input and picks a method."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlib.fast.best import finish
+from knnlib.fast.best import LONGEST_SORTED_ROW, sort_heaps
 from knnlib.fast.compiling import driver, require_written
 from knnlib.fast.kernels import (
     box_distance,
@@ -13,14 +15,12 @@ from knnlib.fast.kernels import (
 )
 from knnlib.fast.metric import choose_guide
 from knnlib.fast.scan import Scan
-from knnlib.fast.sieve import LARGEST_COORDINATE, Sieve
+from knnlib.fast.sieve import FITS_FLOAT32, Sieve
+from knnlib.fast.threads import no_fork
 from knnlib.fast.tree import Tree
-from knnlib.validation import as_points, as_queries, check_k, check_p
+from knnlib.validation import as_table, check_k, check_p, check_values
 
-# A scan gets through so many coordinates before a tree has started.
-TOO_LITTLE_WORK = 100_000
 CROWD = 2000  # queries in one call
-LIMIT = 1e300  # Beyond it, a distance might not fit in a float64.
 
 
 class FastIndex:
@@ -31,7 +31,8 @@ class FastIndex:
 
     The index keeps its own copy of the points. It scans until it has been
     asked enough to repay building something better; `method` names what
-    answered the latest query.
+    answered the latest query. The method never changes the answer: of equally
+    distant points, the earlier row comes first.
     """
 
     def __init__(self, points: ArrayLike, p: float = 2) -> None:
@@ -39,10 +40,11 @@ class FastIndex:
         require_written(
             positions_below, box_distance, leaf_distances, insert_neighbor
         )
-        self.points = np.array(as_points(points, compact=True), order="C")
-        self.p = float(p)
+        table = as_table(points, "points", compact=True)
+        self.points, self.p = table.copy(), float(p)
         self.method = Scan.name
-        self._magnitude = _magnitude(self.points, "points")
+        with no_fork:
+            self._size = _checked_size(self.points, "points")
         self._pairs = 0  # of a query and a point, that scans have measured
         self._built: Scan | Tree | Sieve | None = None
 
@@ -52,28 +54,28 @@ class FastIndex:
         """Return (distances, indices), each (m, k), nearest first."""
         n, dimension = self.points.shape
         check_k(k, n)
-        queries = as_queries(queries, dimension, compact=True)
+        queries = as_table(queries, "queries", dimension, compact=True)
         # Each dtype and layout would be compiled afresh, so allow few.
         dtype = queries.dtype if queries.dtype == self.points.dtype else float
         if queries.dtype != dtype or not queries.flags.carray:
             queries = np.array(queries, dtype, order="C")
-        distances = np.empty((len(queries), k))
-        indices = np.empty((len(queries), k), np.intp)
-        if len(queries):
-            magnitude = max(self._magnitude, _magnitude(queries, "queries"))
-            guide = choose_guide(self.p, magnitude)
-            searcher = self._searcher(len(queries), magnitude)
-            searcher.search(queries, self.p, guide, distances, indices)
-            finish(distances, indices, squared=self.p == guide == 2)
+        m = len(queries)
+        distances, indices = np.empty((m, k)), np.empty((m, k), np.intp)
+        if m:
+            with no_fork:
+                size = max(self._size, _checked_size(queries, "queries"))
+                searcher = self._searcher(m, size)
+                guide = choose_guide(self.p, size)
+                searcher.search(queries, self.p, guide, distances, indices)
+                if k > LONGEST_SORTED_ROW:
+                    sort_heaps(distances, indices)
             self.method = searcher.name
         return distances, indices
 
-    def _searcher(self, m: int, magnitude: float) -> Scan | Tree | Sieve:
+    def _searcher(self, m: int, size: float) -> Scan | Tree | Sieve:
         """Choose for m queries. Build once scans have cost as much."""
-        n, dimension = self.points.shape
-        if m * n * (dimension + 8) < TOO_LITTLE_WORK:
-            return Scan(self.points)
         if self._built is None:
+            n, dimension = self.points.shape
             # Fetching the points costs as much as measuring them twice.
             self._pairs += (m + 2) * n
             few_dimensions = dimension <= 8 or 2 ** (dimension + 8) <= n
@@ -81,13 +83,13 @@ class FastIndex:
             if self._pairs < build_cost:
                 return Scan(self.points)
             self._built = self._build(m, few_dimensions)
-        if isinstance(self._built, Sieve) and not self._suits_sieve(magnitude):
+        if isinstance(self._built, Sieve) and not self._suits_sieve(size):
             return Scan(self.points)
         return self._built
 
     def _build(self, m: int, few_dimensions: bool) -> Scan | Tree | Sieve:
         dimension = self.points.shape[1]
-        if self._suits_sieve(self._magnitude):
+        if self._suits_sieve(self._size):
             if not few_dimensions:
                 return Sieve(self.points)
             # A crowd of queries shares the sieve's matrix products, which
@@ -101,33 +103,31 @@ class FastIndex:
             return Tree(self.points)
         return Scan(self.points)
 
-    def _suits_sieve(self, magnitude: float) -> bool:
-        fits_float32 = 1 / LARGEST_COORDINATE < magnitude < LARGEST_COORDINATE
-        return self.p == 2 and fits_float32
+    def _suits_sieve(self, size: float) -> bool:
+        return self.p == 2 and FITS_FLOAT32[0] < size < FITS_FLOAT32[1]
 
     def _share_a_tree_measures(self) -> float:
         """Try a small tree on a sample: clusters may let it prune."""
         sample = self.points[:: 1 + len(self.points) // 4096]
         probes = sample[:: 1 + len(sample) // 48]
         best = np.empty((len(probes), 2)), np.empty((len(probes), 2), np.intp)
-        guide = choose_guide(self.p, self._magnitude)
+        guide = choose_guide(self.p, self._size)
         tree = Tree(sample, leaf_size=16)
         measured = tree.search(probes, self.p, guide, *best)
         return measured / (len(probes) * len(sample))
 
 
-def _magnitude(table: np.ndarray, name: str) -> float:
-    magnitude = float(_largest(table.ravel()))
-    if magnitude > LIMIT:
-        raise ValueError(
-            f"{name} reach {magnitude:.3g} in size; the limit is {LIMIT:g}"
-        )
-    return magnitude
+def _checked_size(table: np.ndarray, name: str) -> float:
+    """Return a bound on the length of each row, and refuse bad values."""
+    size = _length(table.ravel())
+    if not size < np.inf:  # Only then is there anything to look for.
+        check_values(table, name)
+    return size
 
 
-@driver
-def _largest(values: np.ndarray) -> float:
-    largest = abs(values[0])
+@partial(driver, fastmath={"reassoc"})  # This loop must notice NaN.
+def _length(values: np.ndarray) -> float:
+    total = 0.0
     for j in range(len(values)):
-        largest = max(largest, abs(values[j]))
-    return largest
+        total += np.float64(values[j]) * np.float64(values[j])
+    return np.sqrt(total)

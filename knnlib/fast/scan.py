@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knnlib.fast.best import any_below, clear, offer
+from knnlib.fast.best import any_below, clear, offer, sort_ties
 from knnlib.fast.compiling import driver, lean_kernel
-from knnlib.fast.metric import guide_limit, reduced_distance, scaled_distance
+from knnlib.fast.metric import guide_limit, reduced_distance, true_distance
 from knnlib.fast.threads import in_blocks
 
 # A tile of points stays in the fastest cache while many queries use it.
@@ -32,7 +32,13 @@ class Scan:
         def work(rows: slice) -> None:
             asked = queries[rows], p, guide
             answer = distances[rows], indices[rows]
-            _scan(self.points, *asked, *answer, np.empty(tile))
+            _scan(
+                self.points,
+                *asked,
+                *answer,
+                np.empty(tile),
+                np.empty(queries.shape[1]),
+            )
 
         smallest = WORTH_A_THREAD // self.points.size
         in_blocks(work, len(queries), smallest, largest=max(smallest, 64))
@@ -55,15 +61,16 @@ def _scan(
     guide: float,
     distances: np.ndarray,
     indices: np.ndarray,
+    rough: np.ndarray,
     scratch: np.ndarray,
 ) -> None:
-    """Take tiles of len(scratch) points past all of the queries."""
+    """Take tiles of len(rough) points past all of the queries."""
     n, dimension = points.shape
     for row in range(len(queries)):
         clear(distances[row], indices[row])
-    for start in range(0, n, len(scratch)):
-        tile = points[start : start + len(scratch)]
-        measured = scratch[: len(tile)]
+    for start in range(0, n, len(rough)):
+        tile = points[start : start + len(rough)]
+        measured = rough[: len(tile)]
         for row in range(len(queries)):
             query, best = queries[row], distances[row]
             limit = guide_limit(best[-1], p, guide, dimension)
@@ -71,9 +78,9 @@ def _scan(
             if not any_below(measured, limit):
                 continue
             for j in range(len(tile)):
-                distance = measured[j]
-                if distance < limit:
-                    if guide != p:
-                        distance = scaled_distance(tile[j], query, p)
+                if measured[j] < limit:
+                    distance = true_distance(tile[j], query, p, scratch)
                     offer(best, indices[row], distance, start + j)
                     limit = guide_limit(best[-1], p, guide, dimension)
+    for row in range(len(queries)):
+        sort_ties(distances[row], indices[row])

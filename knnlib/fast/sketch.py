@@ -7,94 +7,115 @@ points are.
 
 import numpy as np
 
+from knnlib.fast.compiling import driver
 from knnlib.fast.threads import in_blocks
 
-SAMPLE = 1024  # points from which the axes are found
+SAMPLE = 512  # points from which the axes are found
 PROBES = 48  # of those, to try each width on
 # Sketches get two more columns, and BLAS likes round numbers.
 WIDTHS = (15, 30, 46, 62, 94, 126)
 # Measuring a pair exactly costs about as much as so many columns of sketch,
-# for each coordinate.
-COST_OF_MEASURING = 8
-BLOCK_BYTES = 2**20
+# and as much again for every 600 coordinates.
+COST_OF_MEASURING = 1000
+BLOCK_BYTES = 2**21
+ROUNDING = 2.0**-24  # of one float32 operation
+# With more coordinates, projecting in float32 would loosen the bounds.
+LONGEST_FLOAT32_SUM = 4096
 
 
 class Sketcher:
     def __init__(self, points: np.ndarray) -> None:
         """Choose the axes. They decide a search's speed, never its answer."""
         rng = np.random.default_rng(0)
-        sample = points[
-            rng.choice(len(points), min(SAMPLE, len(points)), replace=False)
-        ].astype(float)
+        n, dimension = points.shape
+        chosen = points[rng.choice(n, min(SAMPLE, n), replace=False)]
         # One wild point would drag a mean away.
-        self.centre = np.median(sample[:127], axis=0)
-        sample -= self.centre
-        axes = _principal_axes(sample, rng)
-        width = _cheapest_width(sample, axes)
-        # With no axes, a sketch is the whole point.
-        self.axes = (
-            None if width is None else np.ascontiguousarray(axes[:, :width])
+        median = np.sort(chosen[:63], axis=0)[min(n, 63) // 2]
+        self.centre = median.astype(float)
+        self.dtype = np.dtype(
+            "f4" if dimension <= LONGEST_FLOAT32_SUM else "f8"
         )
-        self.width = len(self.centre) if width is None else width + 1
+        sample = self._centred(chosen)
+        sample /= np.abs(sample).max() or 1  # So that no product overflows.
+        for most in WIDTHS[3], WIDTHS[-1]:  # A few axes are quicker to find.
+            axes = _principal_axes(sample, most, rng)
+            width = _cheapest_width(sample, axes)
+            if axes.shape[1] == dimension or width not in (None, most):
+                break
+        # With no axes, a sketch is the whole point.
+        self.axes = None if width is None else axes[:, :width].copy()
+        self.width = dimension if width is None else width + 1
+        # Rounding changes a squared remainder by at most this times |x|².
+        # docs/fast-index.md derives it, and the allowance.
+        self.padding = 0.0
+        if self.axes is not None:
+            exact = self.axes.astype(float)
+            skew = np.linalg.norm(exact.T @ exact - np.eye(self.width - 1))
+            steps = (2 * self.width**0.5 + 3) * (dimension + 2)
+            rounding = np.finfo(self.dtype).eps / 2
+            self.padding = float(2 * skew + steps * rounding)
+
+    @property
+    def allowance(self) -> float:
+        """Rounding adds at most this times |q|² + |x|² to a bound."""
+        return 3 * self.padding + 4 * (self.width + 5) * ROUNDING
 
     def sketch(self, points: np.ndarray) -> np.ndarray:
         """Return a float32 table: each point's sketch, and then a 1."""
-        table = np.ones((len(points), self.width + 1), np.float32)
+        table = np.empty((len(points), self.width + 1), np.float32)
 
         def work(rows: slice) -> None:
-            centred = points[rows].astype(float)
-            centred -= self.centre
+            centred = self._centred(points[rows])
             if self.axes is None:
                 table[rows, :-1] = centred
             else:
                 along = centred @ self.axes
-                table[rows, :-2], table[rows, -2] = (
-                    along,
-                    _missed(centred, along),
-                )
+                table[rows, :-2] = along
+                table[rows, -2] = _missed(centred, along, self.padding)
+            table[rows, -1] = 1
 
         size = 1 + BLOCK_BYTES // self.centre.nbytes
         in_blocks(work, len(points), size, size)
         return table
 
-    @property
-    def allowance(self) -> float:
-        """Rounding adds at most this times |q|² + |x|² to a bound.
+    def _centred(self, points: np.ndarray) -> np.ndarray:
+        out = np.empty(points.shape, self.dtype)
+        _subtract(points, self.centre, out)
+        return out
 
-        docs/fast-index.md derives it.
-        """
-        single, double = 2.0**-24, 2.0**-53
-        dimension, width = len(self.centre), self.width
-        # How far a stored sketch is from the true one, for its length.
-        drift = 2 * single
-        if self.axes is not None:
-            skew = np.linalg.norm(self.axes.T @ self.axes - np.eye(width - 1))
-            drift += 2 * np.sqrt(
-                skew + 4 * (width + 1) * (dimension + 1) * double
-            )
-        return float(5 * drift + 4 * (width + 2) * single)
+
+@driver
+def _subtract(points: np.ndarray, centre: np.ndarray, out: np.ndarray) -> None:
+    """Subtract in float64, whatever the dtypes, in one pass."""
+    for row in range(len(points)):
+        for axis in range(len(centre)):
+            out[row, axis] = points[row, axis] - centre[axis]
 
 
 def squared_lengths(rows: np.ndarray) -> np.ndarray:
     return np.vecdot(rows, rows)
 
 
-def _missed(points: np.ndarray, along: np.ndarray) -> np.ndarray:
-    return np.sqrt(
-        np.maximum(squared_lengths(points) - squared_lengths(along), 0)
-    )
+def _missed(
+    points: np.ndarray, along: np.ndarray, padding: float = 0.0
+) -> np.ndarray:
+    """Return the lengths of the remainders. Padded, none is too short."""
+    squares = (1 + padding) * squared_lengths(points) - squared_lengths(along)
+    return np.sqrt(np.maximum(squares, 0))
 
 
 def _principal_axes(
-    sample: np.ndarray, rng: np.random.Generator
+    sample: np.ndarray, count: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Return orthonormal columns, the sample's widest direction first."""
+    """Return `count` or more orthonormal columns, the widest first."""
     dimension = sample.shape[1]
-    if dimension <= 2 * WIDTHS[-1]:
+    if dimension <= 2 * count:
         return np.linalg.eigh(sample.T @ sample).eigenvectors[:, ::-1]
     # Multiplying by the covariance turns any directions towards the widest
     # ones.
-    directions = sample.T @ rng.normal(size=(len(sample), WIDTHS[-1]))
+    directions = sample.T @ rng.standard_normal(
+        (len(sample), count), np.float32
+    )
     basis = np.linalg.qr(sample.T @ (sample @ directions)).Q
     along = sample @ basis
     return basis @ np.linalg.eigh(along.T @ along).eigenvectors[:, ::-1]
@@ -112,8 +133,9 @@ def _cheapest_width(sample: np.ndarray, axes: np.ndarray) -> int | None:
     np.fill_diagonal(exact, np.inf)
     closest = exact.min(axis=1, keepdims=True)
     along = sample @ axes
+    measuring = COST_OF_MEASURING * (1 + dimension / 600)
     costs: dict[int | None, float] = {None: dimension}
-    for width in (width for width in WIDTHS if width < dimension):
+    for width in (width for width in WIDTHS if width <= axes.shape[1]):
         leading = along[:, :width]
         bounds = from_probes(
             np.column_stack([leading, _missed(sample, leading)])
@@ -121,5 +143,5 @@ def _cheapest_width(sample: np.ndarray, axes: np.ndarray) -> int | None:
         false_alarms = np.mean(
             (bounds < closest) & (exact > closest) & (exact < np.inf)
         )
-        costs[width] = width + 2 + false_alarms * COST_OF_MEASURING * dimension
+        costs[width] = width + 2 + false_alarms * measuring
     return min(costs, key=costs.__getitem__)

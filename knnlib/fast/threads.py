@@ -1,11 +1,13 @@
 """Given: sharing work among the cores."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from threading import RLock
+from threading import RLock, get_ident
+from typing import Any
 
 from numba import config
 from threadpoolctl import ThreadpoolController
@@ -18,23 +20,56 @@ _blas_setting = RLock()
 
 
 def in_blocks(
-    work: Callable[[slice], object], count: int, smallest: int, largest: int
-) -> None:
-    """Call `work` on slices that cover range(count), on all cores.
+    work: Callable[[slice], Any], count: int, smallest: int, largest: int
+) -> list[Any]:
+    """Return `work` of each of some slices that cover range(count).
 
-    A block of `smallest` items is just worth a thread. `largest` bounds the
-    memory that a block needs, and the wait after an interrupt. `work` must
-    not call `in_blocks`: it would wait for its own thread.
+    The cores share these blocks. One of `smallest` items is just worth a
+    thread. `largest` bounds the memory that a block needs, and the wait after
+    an interrupt. `work` must not call `in_blocks`: it would wait for its own
+    thread.
     """
     if count <= smallest:
-        work(slice(0, count))
-        return
+        return [work(slice(0, count))]
     size = max(1, min(largest, max(smallest, -(-count // (4 * CORES)))))
     blocks = [
         slice(start, min(start + size, count))
         for start in range(0, count, size)
     ]
-    list(_pool(CORES, os.getpid()).map(work, blocks))
+    return list(_pool(CORES, os.getpid()).map(work, blocks))
+
+
+class _ForkGuard:
+    """Makes a fork wait until no other thread is inside `with no_fork`.
+
+    A child inherits its parent's locks, but not the threads that would have
+    released them. A search takes locks of ours, of numba's and of BLAS's.
+    """
+
+    def __init__(self) -> None:
+        self._door = RLock()
+        self._inside: set[int] = set()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(
+                before=self._close,
+                after_in_parent=self._door.release,
+                after_in_child=self._door.release,
+            )
+
+    def __enter__(self) -> None:
+        with self._door:
+            self._inside.add(get_ident())
+
+    def __exit__(self, *_: object) -> None:
+        self._inside.discard(get_ident())
+
+    def _close(self) -> None:
+        self._door.acquire()
+        while self._inside - {get_ident()}:
+            time.sleep(0.001)
+
+
+no_fork = _ForkGuard()
 
 
 @cache

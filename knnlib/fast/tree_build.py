@@ -3,9 +3,7 @@
 import numpy as np
 
 from knnlib.fast.compiling import driver, lean_kernel
-from knnlib.fast.kernels import (
-    positions_below,
-)
+from knnlib.fast.kernels import positions_below
 
 SAMPLE = 32  # points, from which a node's axis and plane are chosen
 
@@ -71,11 +69,11 @@ def split_subtree(
     planes: np.ndarray,
     spans: np.ndarray,
     scratch: np.ndarray,
-) -> None:
+) -> int:
     """Split `root` and its descendants, down to the level of node `leaves`.
 
     A split is a quickselect that stops once it is near enough to the median,
-    which the first plane usually is.
+    which the first plane usually is. Return the size of the largest leaf.
     """
     first, width, lottery = root, 1, root
     while first < leaves:
@@ -104,6 +102,19 @@ def split_subtree(
             spans[2 * node, 0], spans[2 * node, 1] = start, cut
             spans[2 * node + 1, 0], spans[2 * node + 1, 1] = cut, stop
         first, width = 2 * first, 2 * width
+    largest = 0
+    for leaf in range(first, first + width):
+        largest = max(largest, spans[leaf, 1] - spans[leaf, 0])
+    return largest
+
+
+@lean_kernel
+def holds_copies(box: np.ndarray) -> bool:
+    """A box with no width holds only copies of one point."""
+    axis = 0
+    while axis < box.shape[1] and box[0, axis] == box[1, axis]:
+        axis += 1
+    return axis == box.shape[1]
 
 
 @driver
@@ -114,13 +125,13 @@ def fit_boxes(
     spans: np.ndarray,
     boxes: np.ndarray,
     measure: bool,
-) -> None:
+) -> bool:
     """Fit the smallest box round each node of a subtree, bottom level first.
 
     The bottom level's boxes are there already, unless `measure` asks to take
-    them from the points.
+    them from the points. Return whether one of those holds only copies.
     """
-    first, width = root, 1
+    first, width, has_copies = root, 1, False
     while first < leaves:
         first, width = 2 * first, 2 * width
     for node in range(first, first + width if measure else first):
@@ -130,6 +141,7 @@ def fit_boxes(
             for j in range(len(values)):
                 low, high = min(low, values[j]), max(high, values[j])
             boxes[node, 0, axis], boxes[node, 1, axis] = low, high
+        has_copies |= holds_copies(boxes[node])
     while first > root:
         first, width = first // 2, width // 2
         for node in range(first, first + width):
@@ -140,3 +152,4 @@ def fit_boxes(
                 boxes[node, 1, axis] = max(
                     boxes[2 * node, 1, axis], boxes[2 * node + 1, 1, axis]
                 )
+    return has_copies

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from knnlib.fast.best import any_below, clear, offer
+from knnlib.fast.best import any_below, clear, offer, sort_ties
 from knnlib.fast.compiling import driver
 from knnlib.fast.kernels import (
     box_distance,
     leaf_distances,
     positions_below,
 )
-from knnlib.fast.metric import add_gap, guide_limit, scaled_distance
+from knnlib.fast.metric import add_gap, guide_limit, true_distance
+from knnlib.fast.tree_build import holds_copies
 
 STACK = 64  # No tree that fits in memory is deeper.
 
@@ -30,12 +31,12 @@ def find_leaves(
 @driver
 def search_block(
     columns: np.ndarray,
+    order: np.ndarray,
     axes: np.ndarray,
     planes: np.ndarray,
     spans: np.ndarray,
     boxes: np.ndarray,
     queries: np.ndarray,
-    homes: np.ndarray,
     p: float,
     guide: float,
     distances: np.ndarray,
@@ -51,8 +52,14 @@ def search_block(
     with twice as much, and then with no limit.
     """
     leaves, dimension, k = len(axes), len(columns), distances.shape[1]
-    gaps, leaf = floats[:STACK], floats[STACK:]
-    nodes, near = integers[:STACK], integers[STACK:]
+    gaps, scratch, leaf = (
+        floats[:STACK],
+        floats[STACK:],
+        floats[STACK + dimension :],
+    )
+    nodes, homes = integers[:STACK], integers[STACK:]
+    near = homes[len(queries) :]
+    find_leaves(queries, axes, planes, homes)
     depth = int(np.log2(leaves) + 0.5)
     # The ball of the guess is this much wider, to expect k + 2 √k points in
     # it.
@@ -78,30 +85,35 @@ def search_block(
                 >= limit
             ):
                 continue
-            while node < leaves:
+            are_copies = holds_copies(boxes[node])
+            while node < leaves and not are_copies:
                 gap = query[axes[node]] - planes[node]
                 node = 2 * node + (gap >= 0)
-                nodes[waiting], gaps[waiting] = (
-                    node ^ 1,
-                    add_gap(0.0, gap, guide),
-                )
+                nodes[waiting] = node ^ 1  # The far side waits.
+                gaps[waiting] = add_gap(0.0, gap, guide)
                 waiting += 1
             start, size = spans[node, 0], spans[node, 1] - spans[node, 0]
+            if are_copies:  # They all tie, so only the first k can matter.
+                size = min(size, k)
             leaf_distances(columns, start, query, guide, leaf[:size])
             measured += size
             if not any_below(leaf[:size], limit):
                 continue
-            for j in range(positions_below(leaf[:size], limit, near)):
-                position, distance = start + near[j], leaf[near[j]]
-                if guide != p:
-                    distance = scaled_distance(columns[:, position], query, p)
-                offer(best, found, distance, position)
+            count = positions_below(leaf[:size], limit, near)
+            points, rows = columns[:, start:], order[start:]
+            # Apart, the measuring need not wait for the offers' decisions.
+            for j in range(count):
+                point = points[:, np.uintp(near[j])]
+                leaf[j] = true_distance(point, query, p, scratch)
+            for j in range(count):
+                offer(best, found, leaf[j], rows[np.uintp(near[j])])
             reach = guide_limit(best[-1], p, guide, dimension)
             limit = min(guess, reach)
         if reach > guess:
-            is_a_first_miss = 0 < guess < 1.5 * margin * typical
+            is_a_first_miss = guess < 1.5 * margin * typical
             guess = 2 * guess if is_a_first_miss else np.inf
             continue
+        sort_ties(best, found)
         typical = min(2 * reach, 0.75 * typical + 0.25 * reach)
         i, guess = i + 1, typical * margin
     return measured
@@ -111,7 +123,6 @@ def search_block(
 def deliver(
     best: np.ndarray,
     found: np.ndarray,
-    order: np.ndarray,
     rows: np.ndarray,
     distances: np.ndarray,
     indices: np.ndarray,
@@ -124,4 +135,4 @@ def deliver(
         row = rows[i]
         for slot in range(best.shape[1]):
             distances[row, slot] = best[i, slot]
-            indices[row, slot] = order[found[i, slot]]
+            indices[row, slot] = found[i, slot]

@@ -1,7 +1,8 @@
 """Lesson 1: how far apart are two points?
 
 In every function, an argument may be a list or an array of any real dtype,
-uint8 included, and must be left as it was.
+uint8 included, and must be left as it was. You need not cope with gaps so
+huge or tiny that their powers do not fit in a float.
 """
 
 import numpy as np
@@ -54,12 +55,12 @@ def minkowski(a: ArrayLike, b: ArrayLike, p: float) -> float:
     """
     ### BEGIN SOLUTION
     gaps = np.abs(np.asarray(a, dtype=float) - np.asarray(b, dtype=float))
-    if p in (1, 2):
-        return float((gaps**p).sum() ** (1 / p))
     largest = gaps.max()
     if p == np.inf or largest == 0:
         return float(largest)
-    # In units of the largest gap, no power can overflow, however large p is.
+    if p <= 2 and 1e-100 < largest < 1e100:
+        return float((gaps**p).sum() ** (1 / p))
+    # In units of the largest gap, no power can overflow or vanish.
     return float(largest * ((gaps / largest) ** p).sum() ** (1 / p))
     ### END SOLUTION
 
@@ -89,13 +90,18 @@ def pairwise_distances(
     queries = np.asarray(queries, dtype=float)
     points = np.asarray(points, dtype=float)
     gaps = np.abs(queries[:, None, :] - points[None, :, :])  # (m, n, d)
-    if p in (1, 2):
-        return (gaps**p).sum(axis=2) ** (1 / p)
-    largest = gaps.max(axis=2)
     if p == np.inf:
-        return largest
-    gaps /= np.where(largest > 0, largest, 1)[:, :, None]
-    return largest * (gaps**p).sum(axis=2) ** (1 / p)
+        return gaps.max(axis=2)
+    with np.errstate(over="ignore"):
+        table = (gaps**p).sum(axis=2) ** (1 / p)
+    # Where a power may have overflowed or vanished, measure again in units of
+    # the largest gap, as `minkowski` does.
+    unsure = (p > 2) | np.isinf(table) | (table < 1e-150)
+    rows = gaps[unsure]
+    largest = rows.max(axis=1)
+    rows /= np.where(largest > 0, largest, 1)[:, None]
+    table[unsure] = largest * (rows**p).sum(axis=1) ** (1 / p)
+    return table
     ### END SOLUTION
 
 

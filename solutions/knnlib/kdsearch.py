@@ -167,8 +167,7 @@ class KDTree:
 
     def __init__(self, points: ArrayLike, p: float = 2) -> None:
         check_p(p)
-        # A copy, because the tree would be wrong if the caller's points moved.
-        self.points, self.p = as_points(points).copy(), p
+        self.points, self.p = as_points(points), p
         # No plane can part equal points, so a search would visit them all.
         # One node stands for all the rows that hold its point.
         rows_of: dict[bytes, list[int]] = {}

@@ -136,8 +136,15 @@ class LinearScan:
         indices = np.empty((len(queries), k), dtype=int)
         if p == 2 and points.size >= self.WORTH_A_SHORTLIST:
             for row, kept in enumerate(shortlists(points, queries, k)):
-                found, places = linear_scan(points[kept], queries[[row]], k, p)
-                distances[row], indices[row] = found[0], kept.take(places[0])
+                # A shortlist's length depends on the other queries, so rank
+                # all of it, and settle ties by row.
+                query = queries[[row]]
+                (found,), (places,) = linear_scan(
+                    points[kept], query, len(kept), p
+                )
+                rows = kept.take(places)
+                best = np.lexsort((rows, found))[:k]
+                distances[row], indices[row] = np.take(found, best), rows[best]
         elif len(queries):
             distances[:], indices[:] = linear_scan(points, queries, k, p)
         return distances, indices

@@ -8,8 +8,10 @@ from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_sp
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 
 from knnlib.estimators import KNNClassifier, KNNRegressor
+from knnlib.fast import FastIndex
 from knnlib.scan import LinearScan
 
 PAIRS = {
@@ -57,6 +59,32 @@ def test_works_with_scikit_learns_tools(name):
     np.testing.assert_allclose(search(mine, "k"), search(other, "n_neighbors"))
 
 
+@both
+@pytest.mark.parametrize("options", [{}, {"weighted": True, "make_index": FastIndex}])
+def test_passes_all_of_scikit_learns_checks(estimator, options):
+    results = check_estimator(estimator(**options), on_fail=None, on_skip=None)
+    assert len(results) > 40
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+
+
+@both
+def test_later_changes_to_the_callers_arrays_change_no_prediction(estimator):
+    def keeps_what_it_is_handed(points, p):
+        index = LinearScan(points, p)
+        index.points = points
+        return index
+
+    X, y = np.array(POINTS, float), np.array(TARGETS, float)
+    model = estimator(1, make_index=keeps_what_it_is_handed).fit(X, y)
+    X[:], y[:] = X[::-1].copy(), 7
+    assert model.predict(POINTS).tolist() == TARGETS
+
+
+@pytest.mark.parametrize("labels", [[2.0, -1.0, 2.0], [2**70, 1, 1], [True, False, True]])
+def test_labels_may_be_any_whole_numbers(labels):
+    assert KNNClassifier(1).fit(POINTS, labels).predict(POINTS).tolist() == labels
+
+
 def test_labels_may_be_words():
     model = KNNClassifier(k=3).fit(POINTS, ["pear", "fig", "pear"])
     assert model.predict([[1, 1]]).tolist() == ["pear"]
@@ -84,12 +112,12 @@ def test_searches_with_the_index_that_it_is_given(estimator):
         ({"k": 4}, POINTS, TARGETS, "k must be a whole number from 1 to 3"),
         ({"p": 0.5}, POINTS, TARGETS, "p must be a number that is 1 or more"),
         ({"weighted": "uniform"}, POINTS, TARGETS, "weighted must be True or False"),
-        ({}, [], [], "points is empty"),
-        ({}, [[0, np.nan]], [1], "points holds NaN"),
-        ({}, POINTS, [0, np.nan, 1], "y holds NaN"),
+        ({}, np.empty((0, 2)), [], "0 sample"),
+        ({}, [[0, np.nan]], [1], "X contains NaN"),
+        ({}, POINTS, [0, np.nan, 1], "y contains NaN"),
         ({}, POINTS, [0, None, 1], "y holds NaN"),
-        ({}, POINTS, [0, 1], "the lengths differ: there are 3 points and 2"),
-        ({}, POINTS, [[0], [1], [1]], "y must be a flat list"),
+        ({}, POINTS, [0, 1], "inconsistent numbers of samples"),
+        ({}, POINTS, [[0, 0], [1, 1], [1, 1]], "y should be a 1d array"),
     ],
 )
 def test_fit_refuses(estimator, options, X, y, words):
@@ -102,6 +130,7 @@ def test_fit_refuses(estimator, options, X, y, words):
     [
         (KNNClassifier, ["fig", np.nan, "pear"], "y holds NaN"),
         (KNNClassifier, ["fig", 1, "pear"], "labels of one kind"),
+        (KNNClassifier, [0.5, 1.5, 1.5], "Use KNNRegressor"),
         (KNNRegressor, ["fig", "fig", "pear"], "real numbers"),
     ],
 )
@@ -113,7 +142,7 @@ def test_fit_refuses_targets_of_the_wrong_kind(estimator, y, words):
 @both
 @pytest.mark.parametrize(
     ("X", "words"),
-    [([[0, 0, 0]], "dimensions differ"), ([[0, np.nan]], "holds NaN"), ([], "queries is empty")],
+    [([[0, 0, 0]], "X has 3 features"), ([[0, np.nan]], "contains NaN"), ([], "Expected 2D")],
 )
 def test_predict_refuses(estimator, X, words):
     with pytest.raises(ValueError, match=words):

@@ -5,6 +5,7 @@ import os
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from hypothesis.extra.numpy import arrays
 
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.fast import FastIndex
-from knnlib.fast.best import LONGEST_SORTED_ROW, finish
+from knnlib.fast.best import LONGEST_SORTED_ROW, sort_heaps
 from knnlib.fast.metric import choose_guide
 from knnlib.fast.scan import Scan
 from knnlib.fast.sieve import Sieve
@@ -42,7 +43,8 @@ def search(method, queries, k, p=2):
     guide = choose_guide(p, 1.0)
     distances, indices = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
     method.search(queries, float(p), guide, distances, indices)
-    finish(distances, indices, squared=p == 2)
+    if k > LONGEST_SORTED_ROW:
+        sort_heaps(distances, indices)
     return distances, indices
 
 
@@ -53,6 +55,8 @@ def flat(rng, shape):
 KINDS = {
     "noise": lambda rng, shape: rng.normal(size=shape),
     "ties": lambda rng, shape: rng.integers(3, size=shape).astype(float),
+    # Equal on paper, but the order of a sum decides their last digits.
+    "tenths": lambda rng, shape: rng.integers(4, size=shape) / 10,
     "duplicates": lambda rng, shape: rng.choice(rng.normal(size=(7, shape[1])), shape[0]),
     "identical": lambda rng, shape: np.full(shape, 0.1),
     "offset": lambda rng, shape: 1e9 + rng.normal(size=shape),
@@ -88,10 +92,46 @@ def test_sieve_is_exact(kind, dimension, k):
     assert_exact(search(Sieve(points), queries, k), points, queries, k)
 
 
+@pytest.mark.parametrize("kind", ["ties", "tenths", "duplicates", "identical", "noise"])
+@pytest.mark.parametrize(("dimension", "p"), [(2, 2), (5, 1), (5, 3), (5, np.inf), (5, 2), (70, 2)])
+def test_every_method_gives_the_same_answer_to_the_last_bit(kind, dimension, p):
+    points, queries = sample(kind, 900, dimension)
+    distances, ranking = search(Scan(points), queries, len(points), p)
+    assert (np.lexsort((ranking, distances)) == np.arange(len(points))).all()
+    for method in Scan(points), Tree(points), Tree(points, 4), *[Sieve(points)] * (p == 2):
+        for k in 1, 7, LONGEST_SORTED_ROW + 2:
+            answer = search(method, queries, k, p)
+            np.testing.assert_array_equal(answer, (distances[:, :k], ranking[:, :k]))
+
+
+def test_a_fitted_model_does_not_change_its_mind():
+    points, labels = (np.arange(1000) % 4)[:, None] * 1.0, (np.arange(1000) >= 500) * 1
+    model = KNNClassifier(1, make_index=FastIndex).fit(points, labels)
+    for times in 1, 3, 3, 500, 1:
+        assert not model.predict(np.tile(points[:4], (times, 1))).any()
+
+
+@pytest.mark.parametrize("dtype", [float, np.float32, np.uint8])
+@pytest.mark.parametrize("dimension", [3, 40])
+def test_neither_batch_nor_threads_nor_earlier_calls_change_an_answer(
+    dtype, dimension, monkeypatch
+):
+    kind = "ties" if dtype is np.uint8 else "tenths"
+    points, queries = (rows.astype(dtype) for rows in sample(kind, 9000, dimension, m=800))
+    alone = [FastIndex(points).query([query], 5) for query in queries[:8].tolist()]
+    with_a_far_one = np.vstack([queries[:40], np.full(dimension, 1e200)])
+    for cores in 1, 2:
+        for module in "threads", "tree":
+            monkeypatch.setattr(f"knnlib.fast.{module}.CORES", cores)
+        index = FastIndex(points)
+        for batch in queries, queries[:8], with_a_far_one:
+            np.testing.assert_array_equal(np.array(index.query(batch, 5))[:, :8], np.hstack(alone))
+
+
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "below float32"])
-@pytest.mark.parametrize("dimension", [12, 300])
+@pytest.mark.parametrize("dimension", [12, 300, 4100])
 def test_rounding_stays_within_the_allowance(kind, dimension):
-    points, queries = sample(kind, 300, dimension)
+    points, queries = sample(kind, 300 if dimension < 1000 else 40, dimension, m=8)
     sieve = Sieve(points)
     sketches = sieve.sketcher.sketch(queries)
     lengths = np.vecdot(sketches[:, :-1], sketches[:, :-1]).astype(float)
@@ -159,6 +199,29 @@ def test_a_forked_process_starts_threads_of_its_own():
     assert (again == distances).all()
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_fork_during_another_threads_query_can_query():
+    points, queries = sample("noise", 4000, 30, m=2000)
+    index, busy, done = FastIndex(points), Event(), Event()
+
+    def keep_asking():
+        while not done.is_set():
+            index.query(queries, 3)
+            busy.set()
+
+    with ThreadPoolExecutor(1) as other:
+        other.submit(keep_asking)
+        try:
+            assert busy.wait(120)
+            for _ in range(3):
+                with multiprocessing.get_context("fork").Pool(1) as pool:
+                    answer = pool.apply_async(index.query, (queries[:40], 3)).get(timeout=60)
+                assert_exact(answer, points, queries[:40], 3)
+        finally:
+            done.set()
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.int8, np.int64, np.float32, bool, ">f8"])
 @pytest.mark.parametrize("dimension", [3, 30])
 def test_dtypes(dtype, dimension):
@@ -194,6 +257,13 @@ def test_scales_whose_squares_do_not_fit(scale, dimension):
     assert_exact(FastIndex(points).query(queries, 3), points, queries, 3)
 
 
+@pytest.mark.parametrize("scale", [1e-25, 1e-12, 1e13, 1e19, 1e30])
+def test_float32_at_the_ends_of_its_range(scale):
+    points, queries = (np.float32(scale * rows) for rows in sample("flat", 1000, 40, m=400))
+    distances, indices = FastIndex(points).query(queries, 3)
+    assert_exact((distances[:40], indices[:40]), points, queries[:40], 3)
+
+
 @pytest.mark.parametrize("dimension", [3, 20])
 def test_a_far_query_after_the_build(dimension):
     points, queries = sample("noise", 1000, dimension, m=400)
@@ -216,6 +286,7 @@ def test_a_tree_of_identical_points_is_balanced_and_prunes():
     assert tree.largest_leaf < 100
     best = np.empty((50, 3)), np.empty((50, 3), np.intp)
     assert tree.search(points[:50] + 1, 2.0, 2.0, *best) < 50 * 200
+    assert (best[1] == [0, 1, 2]).all()
 
 
 def test_it_keeps_its_own_points_and_leaves_the_callers_alone():

@@ -78,7 +78,11 @@ for dimension in 3, 12:
     index = FastIndex(points)
     index.query(np.tile(points, (2, 1)), 1)
     due = np.sort(np.linalg.norm(points[:, None] - points, axis=2))[:, :4]
-    print(np.allclose(index.query(points, 4)[0], due), index.method)
+    is_right = np.allclose(index.query(points, 4)[0], due)
+    grid = points.round()
+    earliest = np.argsort(np.linalg.norm(grid[:, None] - grid, axis=2), kind="stable")[:, :4]
+    found = FastIndex(grid).query(np.tile(grid, (2, 1)), 4)[1][:500]
+    print(is_right and (found == earliest).all(), index.method)
 """
     assert run(tmp_path, code) == ["True tree", "True sieve"]
 

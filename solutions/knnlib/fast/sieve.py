@@ -13,11 +13,11 @@ hold it, so that it meets all the others with a good k-th best.
 
 import numpy as np
 
-from knnlib.fast.best import any_below, clear, offer
-from knnlib.fast.compiling import driver, kernel
+from knnlib.fast.best import any_below, clear, offer, sort_ties
+from knnlib.fast.compiling import driver, kernel, lean_kernel
 from knnlib.fast.kernels import box_distance, positions_below
-from knnlib.fast.metric import reduced_distance
-from knnlib.fast.sketch import Sketcher, squared_lengths
+from knnlib.fast.metric import guide_limit, reduced_distance, true_distance
+from knnlib.fast.sketch import ROUNDING, Sketcher, squared_lengths
 from knnlib.fast.threads import in_blocks, one_blas_thread
 from knnlib.fast.tree import Tree
 
@@ -26,7 +26,8 @@ MOST_LEAVES = 1024  # Each query is compared with every leaf's box.
 BLOCK = 512  # queries. Their bounds for one leaf stay in the cache.
 TREE_AXES = 16  # The tree sees only the leading columns of the sketches.
 STRIP = 64  # So many bounds are tested at once, since nearly all fail.
-LARGEST_COORDINATE = 1e12  # Beyond it, a square might overflow float32.
+# Within this range of sizes, squares are ordinary float32 numbers.
+FITS_FLOAT32 = (1e-10, 1e16)
 UNDERFLOW = 1e-30  # More than float32 can lose on numbers too small for it.
 
 
@@ -40,9 +41,11 @@ class Sieve:
             self.allowance = self.sketcher.allowance
             table = self.sketcher.sketch(points)
         self.tree_axes = min(TREE_AXES, self.sketcher.width)
+        # Where sketches are short, boxes prune well, and small leaves pay.
+        leaf_size = LEAF_SIZE if self.sketcher.axes is None else LEAF_SIZE // 2
         self.tree = Tree(
             table[:, : self.tree_axes],
-            max(LEAF_SIZE, len(points) // MOST_LEAVES),
+            max(leaf_size, len(points) // MOST_LEAVES),
         )
         del self.tree.columns  # Only the tree's own search would read them.
         self.spans = self.tree.spans[self.tree.leaves :]
@@ -91,6 +94,8 @@ class Sieve:
                 best,
                 found,
                 integers=np.empty(m + STRIP, np.intp),
+                limits=np.empty(m),
+                scratch=np.empty(queries.shape[1]),
                 gathered=np.empty_like(sketches),
                 space=np.empty(m * self.tree.largest_leaf, np.float32),
             )
@@ -99,7 +104,7 @@ class Sieve:
         with one_blas_thread():
             table = self.sketcher.sketch(queries)
             leading = table[:, : self.tree_axes].astype(float)
-            rows, _ = self.tree.by_leaf(leading)
+            rows = self.tree.by_leaf(leading)
             in_blocks(work, len(queries), smallest=64, largest=BLOCK)
 
 
@@ -125,6 +130,17 @@ def _multiply(a: np.ndarray, b: np.ndarray, space: np.ndarray) -> np.ndarray:
     return product
 
 
+@lean_kernel
+def _may_be_within(a: np.ndarray, b: np.ndarray, limit: float) -> bool:
+    """Compare a squared distance with a limit; in float32, if both are."""
+    if not a.itemsize == b.itemsize == 4:
+        return reduced_distance(a, b, 2.0) < limit
+    total = np.float32(0)
+    for axis in range(len(a)):
+        total += np.float32(a[axis] - b[axis]) ** 2
+    return total < limit * (1 + 2 * (len(a) + 3) * ROUNDING) + UNDERFLOW
+
+
 @driver
 def _sift(
     points: np.ndarray,
@@ -139,12 +155,15 @@ def _sift(
     distances: np.ndarray,
     indices: np.ndarray,
     integers: np.ndarray,
+    limits: np.ndarray,
+    scratch: np.ndarray,
     gathered: np.ndarray,
     space: np.ndarray,
 ) -> None:
     """The three steps at the top of this file, for one block of queries."""
     near, active = integers[:STRIP], integers[STRIP:]
     for row in range(len(queries)):
+        limits[row] = np.inf  # A squared distance, just above the k-th best.
         clear(distances[row], indices[row])
     for turn in range(2 * len(leaves)):
         leaf, at_home = leaves[turn % len(leaves)], turn < len(leaves)
@@ -153,7 +172,7 @@ def _sift(
         count = 0
         for row in range(len(queries)):
             bound = to_boxes[leaf, row]
-            is_near = max(bound, 0.0) < distances[row, -1]
+            is_near = bound < limits[row]
             active[count] = row
             count += is_near & (at_home == (bound < 0))
         if count == 0:
@@ -166,18 +185,23 @@ def _sift(
         bounds = _multiply(gathered[:count], table[start:stop], space)
         for i in range(count):
             row = active[i]
-            best = distances[row]
-            if not any_below(bounds[i], np.float32(best[-1] - lengths[row])):
+            query, best = queries[row], distances[row]
+            limit = np.float32(limits[row] - lengths[row])
+            if not any_below(bounds[i], limit):
                 continue
             for first in range(0, stop - start, STRIP):
                 strip = bounds[i, first : first + STRIP]
-                limit = np.float32(best[-1] - lengths[row])
+                limit = np.float32(limits[row] - lengths[row])
                 if not any_below(strip, limit):
                     continue
                 for j in range(positions_below(strip, limit, near)):
-                    if strip[near[j]] < best[-1] - lengths[row]:
-                        index = order[start + first + near[j]]
-                        distance = reduced_distance(
-                            points[index], queries[row], 2.0
-                        )
+                    if strip[near[j]] >= limits[row] - lengths[row]:
+                        continue
+                    index = order[start + first + near[j]]
+                    point = points[index]
+                    if _may_be_within(point, query, limits[row]):
+                        distance = true_distance(point, query, 2.0, scratch)
                         offer(best, indices[row], distance, index)
+                        limits[row] = guide_limit(best[-1], 2, 2, len(query))
+    for row in range(len(queries)):
+        sort_ties(distances[row], indices[row])
