@@ -185,8 +185,8 @@ EXERCISE = Exercise(
     ),
     explanation=(
         "Broadcasting stretches (m, 1, d) and (1, n, d) to (m, n, d), so `gaps[i, j]` holds the "
-        "gaps between query i and point j. Each line after that is a line of `minkowski` with "
-        "`axis=2`; the division by the largest gap is again only for very large p. The price is "
+        "gaps between query i and point j. The rest is `minkowski` with `axis=2`; dividing by "
+        "the largest gap is again only for powers that may not fit in a float. The price is "
         "memory: m * n * d floats at once. Lesson 2 deals with that."
     ),
 )
