@@ -15,6 +15,7 @@ from knncourse.classroom.grade_sheet import Item, Sheet, Standing, Status, read_
 from knncourse.classroom.pages.feedback import is_up_to_date
 from knncourse.classroom.pages.wording import duration
 from knncourse.classroom.report.flags import open_flags
+from knncourse.classroom.similarity.findings import find_likenesses
 from knncourse.feedback.html import templates
 from knncourse.judge import Lesson
 from knncourse.judge.common_mistakes import COMMON_MISTAKES
@@ -60,6 +61,7 @@ def _summary(folder: ClassFolder, sheet: Sheet, file: Path) -> dict[str, Any]:
         "flagged": flagged,
         "scores": [_scores(sheet, name) for name in sheet.points],
         "mistakes": _mistakes(sheet),
+        "likenesses": find_likenesses(folder, sheet.lesson),
         "ranked": ranked,
         "links": {student: _link(page, file) for student, page in pages.items()},
     }

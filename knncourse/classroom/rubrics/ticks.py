@@ -34,5 +34,9 @@ def write_ticks(
     atomic_write(file, json.dumps(stored, indent=1))
 
 
+def marking_folder(folder: ClassFolder, lesson: Lesson) -> Path:
+    return folder.root / "marking" / lesson.name
+
+
 def _file(folder: ClassFolder, lesson: Lesson, student: str) -> Path:
-    return folder.root / "marking" / lesson.name / "ticks" / f"{student}.json"
+    return marking_folder(folder, lesson) / "ticks" / f"{student}.json"

@@ -2,8 +2,8 @@
 
 import typer
 
-from knncourse.cli.instructor import grading, lms, release
+from knncourse.cli.instructor import grading, lms, marking, release
 
 app = typer.Typer(help="Run a class (for instructors).", no_args_is_help=True)
-for group in (release, lms, grading):
+for group in (release, lms, grading, marking):
     app.add_typer(group.app)
