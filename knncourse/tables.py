@@ -65,11 +65,11 @@ def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: Iterable[str] = _ENCODINGS) -> str:
     """Text from a program that does not say how it was encoded."""
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=MAX_BYTES)["encoding"]
     return data.decode(encoding or "utf-8", errors="replace")
 
 

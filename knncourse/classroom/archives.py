@@ -1,25 +1,33 @@
-"""Lists the files in what a student handed in, through any folders and zips, within limits."""
+"""Lists the files in what a student handed in, through any folders and archives, within limits."""
 
 import io
+import os
+import re
+import tarfile
 import unicodedata
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from os import walk
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from knncourse.student.submission import MANIFEST
+from knncourse.tables import decode
 
 MAX_BYTES = 100_000_000
-"""Of one student's notebooks, modules and zips, once unpacked."""
+"""Of one student's notebooks, modules and archives, once unpacked."""
 MAX_FILES = 2_000
 MAX_NESTING = 4
 
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+_ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar|tar\.(gz|bz2|xz))", re.I | re.S)
+# Windows writes a zip's names in its console's code page, macOS in UTF-8, and neither says so.
+_NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "gb18030", "cp932", "cp949")
+_IS_UTF_8 = 0x800
+
+Files = dict[PurePosixPath, bytes]
 
 
 class Refused(Exception):
@@ -41,75 +49,162 @@ class Entry:
         return ".." in self.path.parts or bool(PureWindowsPath(self.path).anchor)
 
 
+@dataclass
+class Unpacked:
+    """One student's modules, notebooks and manifests. An archive counts as a folder."""
+
+    files: Files = field(default_factory=dict)
+    unread: dict[PurePosixPath, str] = field(default_factory=dict)
+    """What could not be read, with the reason. It may have nothing to do with the work."""
+
+
 def entries_in_folder(folder: Path) -> Iterator[Entry]:
     """Links are left out: one could point at the solutions, or at a classmate's work."""
-    for parent, folders, names in walk(folder):
+    files = []
+    for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _is_clutter(name))
-        for file in (Path(parent, name) for name in sorted(names) if not _is_clutter(name)):
-            if file.is_file() and not file.is_symlink():
-                status = file.stat()
-                modified = datetime.fromtimestamp(status.st_mtime).astimezone()
-                path = _normal(file.relative_to(folder).as_posix())
-                yield Entry(path, status.st_size, modified, file.read_bytes)
+        found = (Path(parent, name) for name in sorted(names) if not _is_clutter(name))
+        files += [file for file in found if file.is_file() and not file.is_symlink()]
+    paths = _decoded(os.fsencode(file.relative_to(folder).as_posix()) for file in files)
+    for file, path in zip(files, paths, strict=True):
+        status = file.stat()
+        modified = datetime.fromtimestamp(status.st_mtime).astimezone()
+        yield Entry(_normal(path), status.st_size, modified, partial(_read_file, file))
 
 
 def entries_in_zip(archive: ZipFile) -> Iterator[Entry]:
+    unlabelled = [each for each in archive.infolist() if not each.flag_bits & _IS_UTF_8]
+    decoded = _decoded(each.orig_filename.encode("cp437") for each in unlabelled)
+    names = dict(zip(unlabelled, decoded, strict=True))
     for member in archive.infolist():
-        name, modified = member.filename, None
-        if not member.flag_bits & 0x800:
-            with suppress(UnicodeError):  # macOS writes names in UTF-8 and does not say so.
-                name = name.encode("cp437").decode()
+        name, modified = names.get(member, member.filename), None
         with suppress(ValueError):
             modified = datetime(*member.date_time)
-        entry = Entry(_normal(name), member.file_size, modified, partial(_read, archive, member))
-        is_file = not name.endswith(("/", "\\"))
-        if entry.escapes or (is_file and not any(map(_is_clutter, entry.path.parts))):
+        read = partial(_read_member, archive, member, name)
+        entry = Entry(_normal(name), member.file_size, modified, read)
+        if entry.escapes or (not name.endswith(("/", "\\")) and _is_wanted(entry.path)):
             yield entry
 
 
-def unpack(entries: Iterable[Entry]) -> dict[PurePosixPath, bytes]:
-    """One student's modules, notebooks and manifests. A zip counts as a folder."""
-    files: dict[PurePosixPath, bytes] = {}
-    waiting = [(PurePosixPath(), 0, entries)]
-    size = count = 0
-    while waiting:
-        place, depth, listed = waiting.pop()
+def unpack(entries: Iterable[Entry]) -> Unpacked:
+    unpacked, allowance = Unpacked(), _Allowance()
+
+    def take(listed: Iterable[Entry], place: PurePosixPath, depth: int) -> None:
+        archives = {}
         for entry in listed:
-            suffix = entry.path.suffix.lower()
             if entry.escapes:
                 raise Refused(f"the entry {entry.path} points outside its folder")
-            if suffix not in (".py", ".ipynb", ".zip") and entry.path.name != MANIFEST:
-                continue
-            size, count = size + entry.size, count + 1
-            if size > MAX_BYTES or count > MAX_FILES:
-                limit = f"{MAX_BYTES // 10**6} MB or {MAX_FILES:,} files"
-                raise Refused(f"it unpacks to more than {limit}")
-            if suffix != ".zip":
-                files[place / entry.path] = entry.read()
-            elif depth == MAX_NESTING:
-                raise Refused(f"it has zips nested more than {MAX_NESTING} deep")
-            else:
-                waiting.append((place / entry.path, depth + 1, entries_in_zip(_open(entry))))
-    return files
+            is_archive = _ARCHIVE.fullmatch(entry.path.name)
+            if is_archive and entry.size > allowance.size:
+                unpacked.unread[place / entry.path] = f"{entry.path.name} is too large to look into"
+            elif is_archive or _may_be_work(entry.path):
+                allowance.spend(entry)
+                try:
+                    (archives if is_archive else unpacked.files)[place / entry.path] = entry.read()
+                except Refused as refusal:
+                    unpacked.unread[place / entry.path] = str(refusal)
+        for path, data in archives.items():
+            if depth == MAX_NESTING:
+                raise Refused(f"it has archives nested more than {MAX_NESTING} deep")
+            try:
+                take(_entries_in(path, data), path, depth + 1)
+            except _Unreadable as refusal:
+                unpacked.files = {p: d for p, d in unpacked.files.items() if path not in p.parents}
+                unpacked.unread[path] = str(refusal)
+
+    take(entries, PurePosixPath(), 0)
+    return unpacked
 
 
-def _open(entry: Entry) -> ZipFile:
+def as_zip(files: Mapping[str, bytes]) -> bytes:
+    data = io.BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+class _Unreadable(Refused):
+    """About one file or archive, and not the whole upload."""
+
+
+class _Allowance:
+    def __init__(self) -> None:
+        self.size, self.count = MAX_BYTES, MAX_FILES
+
+    def spend(self, entry: Entry) -> None:
+        self.size, self.count = self.size - entry.size, self.count - 1
+        if self.size < 0 or self.count < 0:
+            raise Refused(f"it unpacks to more than {MAX_BYTES // 10**6} MB or {MAX_FILES:,} files")
+
+
+def _entries_in(path: PurePosixPath, data: bytes) -> Iterator[Entry]:
+    suffix = path.suffix.lower()
+    if suffix in (".7z", ".rar"):
+        raise _Unreadable(
+            f"{path.name} is a {suffix} archive, which cannot be opened; ask for a zip"
+        )
+    with _or_unreadable(f"{path.name} is damaged, or is not what its name says"):
+        yield from entries_in_zip(ZipFile(io.BytesIO(data))) if suffix == ".zip" else _in_tar(data)
+
+
+def _in_tar(data: bytes) -> Iterator[Entry]:
+    """Each entry must be read, if at all, before the next is asked for."""
+    with tarfile.open(
+        fileobj=io.BytesIO(data), mode="r|*", encoding="utf-8", errors="replace"
+    ) as tar:
+        for count, member in enumerate(tar):
+            # Unlike a zip, it has to be unpacked even to be listed.
+            if member.offset_data + member.size > 5 * MAX_BYTES or count > 50 * MAX_FILES:
+                raise _Unreadable("a tar archive in it is too large to look into")
+            entry = Entry(_normal(member.name), member.size, None, partial(_read_tar, tar, member))
+            if member.isfile() and (entry.escapes or _is_wanted(entry.path)):
+                yield entry
+
+
+@contextmanager
+def _or_unreadable(reason: str) -> Iterator[None]:
     try:
-        return ZipFile(io.BytesIO(entry.read()))
-    except (BadZipFile, ValueError, NotImplementedError):
-        raise Refused(f"{entry.path.name} is damaged, or is not a zip") from None
+        yield
+    except Refused:
+        raise
+    except Exception:  # Each method of compression has errors of its own.
+        raise _Unreadable(reason) from None
 
 
-def _read(archive: ZipFile, member: ZipInfo) -> bytes:
-    try:
-        with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)  # Never more than the size that was counted.
-    except (BadZipFile, RuntimeError, zlib.error, EOFError, OSError, ValueError):
-        raise Refused(f"{member.filename} is damaged or has a password") from None
+def _read_file(file: Path) -> bytes:
+    with _or_unreadable(f"{file.name} cannot be read"):
+        return file.read_bytes()
+
+
+def _read_member(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
+    reason = f"{name} is damaged, has a password, or is compressed in an unusual way"
+    with _or_unreadable(reason), archive.open(member) as stream:
+        return stream.read(member.file_size + 1)  # Never more than the size that was counted.
+
+
+def _read_tar(tar: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+    with _or_unreadable(f"{member.name} is damaged"):
+        stream = tar.extractfile(member)
+        return stream.read() if stream else b""
+
+
+def _decoded(names: Iterable[bytes]) -> list[str]:
+    """All together, since one name is too short to show its encoding."""
+    listed = [name.replace(b"\n", b"_") for name in names]
+    return decode(b"\n".join(listed), _NAME_ENCODINGS).split("\n")[: len(listed)]
 
 
 def _normal(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
+def _may_be_work(path: PurePosixPath) -> bool:
+    return path.suffix.lower() in (".py", ".ipynb") or path.name == MANIFEST
+
+
+def _is_wanted(path: PurePosixPath) -> bool:
+    return bool(path.parts) and not any(map(_is_clutter, path.parts))
 
 
 def _is_clutter(name: str) -> bool:

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from knncourse import cells, reference
-from knncourse.classroom.archives import Refused, entries_in_folder, unpack
+from knncourse.classroom.archives import Entry, Files, Refused, entries_in_folder, unpack
 from knncourse.classroom.likeness import is_untouched
 from knncourse.classroom.work import Work, answers_in
 from knncourse.course import built_in
@@ -17,22 +18,37 @@ from knncourse.storage import parse_json
 from knncourse.student.submission import FORMAT, MANIFEST
 
 MAX_MODULE_BYTES = 1_000_000
+MAX_PATH_BYTES = 150
 # A student who zips a whole clone hands in the course's own folders as well.
-_THE_COURSES = re.compile(
-    r"(^|/)(solutions/(knnlib|notebooks)|knncourse/(checks|figures)|tests/catalogue)/"
-)
-
-Files = dict[PurePosixPath, bytes]
+_THE_COURSES = re.compile(r"(^|/)(knncourse/(checks|figures)|tests/catalogue)/")
+_SOLUTIONS = re.compile(r"(?P<home>(.*/)?)solutions/(knnlib|notebooks)/.*", re.S)
 
 
 def read_work(folder: Path, lesson: Lesson) -> Work:
     if folder.is_symlink():
         raise Refused("it is a link to another folder")
-    return pick_work(unpack(entries_in_folder(folder)), lesson)
+    return work_in(entries_in_folder(folder), lesson)
+
+
+def work_in(entries: Iterable[Entry], lesson: Lesson) -> Work:
+    """A file that cannot be read stops the work only if it may be part of it."""
+    unpacked = unpack(entries)
+    vital = [
+        reason
+        for path, reason in unpacked.unread.items()
+        if "knnlib" in path.parts or path.name in (Path(lesson.file).name, f"{lesson.name}.ipynb")
+    ]
+    if vital:
+        raise Refused(vital[0])
+    work = pick_work(unpacked.files, lesson)
+    reasons = list(unpacked.unread.values())[:3]
+    if reasons and not work.has_code(lesson):
+        raise Refused("; ".join(reasons))
+    return replace(work, notes=(*work.notes, *(f"Passed over: {each}." for each in reasons)))
 
 
 def pick_work(files: Files, lesson: Lesson) -> Work:
-    files = {path: data for path, data in files.items() if not _THE_COURSES.search(str(path))}
+    files = _without_the_course(files, lesson)
     files = _without_other_submissions(files, lesson)
     modules: dict[str, bytes] = {}
     home, notes = PurePosixPath(), []
@@ -49,6 +65,9 @@ def pick_work(files: Files, lesson: Lesson) -> Work:
                 if loose := _versions(files, earlier, assignment=lesson.name):
                     modules[earlier.file] = files[_choose(files, loose, earlier)]
             modules[lesson.file] = files[module]
+    for name in [name for name in modules if not _can_be_stored(name, modules)]:
+        notes.append(f"`{name[:60]}` was left out: no file can have that name.")
+        del modules[name]
     if sum(map(len, modules.values())) > MAX_MODULE_BYTES:
         raise Refused(f"its knnlib is larger than {MAX_MODULE_BYTES // 10**6} MB")
     manifest = _read_manifest(files.get(home / MANIFEST, b""), lesson)
@@ -57,6 +76,31 @@ def pick_work(files: Files, lesson: Lesson) -> Work:
     if has_others and is_untouched(modules.get(lesson.file, b""), lesson):
         raise Refused(f"it holds no work on {lesson.name}, and the notebook of something else")
     return Work(modules, notebook, manifest, tuple(notes))
+
+
+def _can_be_stored(module: str, modules: dict[str, bytes]) -> bool:
+    """On any system. Python could not import such a name either."""
+    is_in_a_file = any(str(folder) in modules for folder in PurePosixPath(module).parents)
+    is_too_long = len(module.encode()) > MAX_PATH_BYTES
+    return not (is_in_a_file or is_too_long or re.search(r'[\0-\x1f<>:"|?*]', module))
+
+
+def _without_the_course(files: Files, lesson: Lesson) -> Files:
+    """`solutions/` is the course's beside a clone's other folders. Alone, it is the student's."""
+
+    @cache
+    def holds_the_course(home: str) -> bool:
+        beside = files.get(PurePosixPath(home, lesson.file))
+        solution = files.get(PurePosixPath(home, "solutions", lesson.file), b"")
+        if beside and (not is_untouched(beside, lesson) or b"### BEGIN SOLUTION" in solution):
+            return True
+        return any(path.is_relative_to(f"{home}knncourse") for path in files)
+
+    def is_the_courses(path: str) -> bool:
+        found = _SOLUTIONS.fullmatch(path)
+        return holds_the_course(found["home"]) if found else bool(_THE_COURSES.search(path))
+
+    return {path: data for path, data in files.items() if not is_the_courses(str(path))}
 
 
 def _without_other_submissions(files: Files, lesson: Lesson) -> Files:

@@ -11,10 +11,10 @@ from knncourse.classroom.grading.command import grade
 from knncourse.classroom.release.assignments import make_course
 from knncourse.classroom.report.page import write_report
 from knncourse.classroom.roster import ROSTER_FILE
-from knncourse.classroom.tables import write_csv
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.storage import atomic_write
+from knncourse.tables import as_csv
 
 _DIFFERENCE = "np.asarray(a, dtype=float) - np.asarray(b, dtype=float)"
 # How likely each slip is, the text that it replaces, and what it puts there.
@@ -39,7 +39,7 @@ def make_sample_class(root: Path, size: int) -> ClassFolder:
     lesson = built_in().lessons[0]
     folder, rng = make_course(root, [lesson]), random.Random(1)
     students = [f"student_{number:03}" for number in range(1, size + 1)]
-    write_csv(folder.root / ROSTER_FILE, [["id"], *([student] for student in students)])
+    atomic_write(folder.root / ROSTER_FILE, as_csv([["id"], *([student] for student in students)]))
     notebook = json.dumps(json.loads(folder.master(lesson).read_bytes()))
     for number, student in enumerate(students, 1):
         if number % 12 == 0:

@@ -1,164 +1,199 @@
-"""Grades as a table for an LMS. Where there is no grade, the cell is empty: never 0."""
+"""Grades as a table, plain or for an LMS. Where there is no grade, none is written: never 0."""
 
-from collections import Counter
-from collections.abc import Callable
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.grade_sheet import Sheet, Standing, read_sheets
-from knncourse.classroom.roster import comparable
-from knncourse.classroom.tables import read_csv, write_csv
+from knncourse.classroom.grade_sheet import Sheet, read_sheets
+from knncourse.classroom.lms import SYSTEMS
+from knncourse.classroom.lms.system import Address, Column, Rows, System
+from knncourse.classroom.recipients import Audience, audience
+from knncourse.classroom.students import comparable, squashed
 from knncourse.classroom.words import printable, tally
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
-
-Rows = list[list[Any]]
-
-
-Total = Callable[[Standing], float | None]
+from knncourse.storage import atomic_write
+from knncourse.tables import Table, as_csv
 
 
-def plain(sheets: list[Sheet], total: Total) -> Rows:
+@dataclass(frozen=True)
+class Options:
+    unmarked_as_zero: bool = False
+    worksheet: Path | None = None
+    column: str | None = None
+    out_of: float | None = None
+
+
+@dataclass
+class _Filled:
+    """One assignment's column."""
+
+    column: Column
+    table: Table | None
+    grades: dict[Address, float] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    by_hand: list[str] = field(default_factory=list)
+
+
+def export(
+    folder: ClassFolder, lessons: list[Lesson], kind: str, file: Path, options: Options
+) -> bool:
+    """Whether every grade found its place."""
+    system = SYSTEMS.get(kind)
+    _refuse_what_does_not_apply(system, lessons, file, options)
+    sheets = read_sheets(folder, lessons)
+    filled = [_fill(folder, sheet, system, options) for sheet in sheets] if system else []
+    files = _files(system, filled, sheets, file) if system else {file: _plain(sheets, options)}
+    for each in filled:
+        for remark in (*each.remarks, *(f"Enter by hand: {line}." for line in each.by_hand)):
+            print(printable(remark))
+    for path, rows in files.items():
+        atomic_write(path, as_csv(rows))
+        print(f"Wrote {path}" + (f". {system.import_steps}" if system else ""))
+    standings = (each for sheet in sheets for each in sheet.standings)
+    none = (each for each in standings if each.total(options.unmarked_as_zero) is None)
+    if blank := Counter(str(each.status) for each in none):
+        print(f"Left {'as they are' if system else 'blank'}, not zero{tally(blank)}.")
+    return not any(each.by_hand for each in filled)
+
+
+def _refuse_what_does_not_apply(
+    system: System | None, lessons: list[Lesson], file: Path, options: Options
+) -> None:
+    per_column = {"--column": options.column, "--out-of": options.out_of}
+    for name, value in (per_column | {"--worksheet": options.worksheet}).items():
+        if value is not None and not system:
+            raise CourseError(f"{name} applies only to an LMS. Name yours with --format.")
+        if value is not None and name in per_column and len(lessons) > 1:
+            raise CourseError(f"{name} is about one assignment. Say which.")
+    if system and system.has_one_column and len(lessons) > 1:
+        raise CourseError(f"{system.title} takes one assignment at a time. Say which.")
+    if options.out_of is not None and not 0 < options.out_of < 1e6:
+        raise CourseError("--out-of must be more than 0.")
+    if file.suffix.lower() in (".xlsx", ".xls"):
+        raise CourseError(f"Grades are written as CSV. Call the file {file.stem}.csv.")
+
+
+def _plain(sheets: list[Sheet], options: Options) -> Rows:
     names = [name for sheet in sheets for name in sheet.points]
     header = ["assignment", "student_id", "name", "email", "status", "score", "max_score"]
     rows: Rows = [[*header, "late_penalty", "submitted_utc", *names]]
     for sheet in sheets:
         for each in sheet.standings:
             who = [each.student.roster_id or each.student.id, each.student.name, each.student.email]
-            grade = [str(each.status), total(each), float(sum(sheet.points.values()))]
-            late = [
-                each.penalty if each.marks else None,
-                each.lateness.time and each.lateness.time.replace(tzinfo=None),
-            ]
+            grade = [str(each.status), each.total(options.unmarked_as_zero), _points(sheet)]
+            time = each.lateness.time
+            late = [each.penalty if each.marks else None, time and time.replace(tzinfo=None)]
             rows.append([sheet.lesson.name, *who, *grade, *late, *map(each.marks.get, names)])
     return rows
 
 
-def canvas(sheets: list[Sheet], total: Total) -> Rows:
-    rows: Rows = [
-        [
-            "Student",
-            "ID",
-            "SIS User ID",
-            "SIS Login ID",
-            "Section",
-            *(sheet.lesson.name for sheet in sheets),
-        ],
-        [
-            "Points Possible",
-            "",
-            "",
-            "",
-            "",
-            *(float(sum(sheet.points.values())) for sheet in sheets),
-        ],
-    ]
-    grades = [{each.student.id: total(each) for each in sheet.standings} for sheet in sheets]
-    students = {each.student.id: each.student for sheet in sheets for each in sheet.standings}
-    owners: dict[str, str] = {}
-    for id_, student in students.items():
-        canvas_id = student.lms_id or id_
-        if not canvas_id.isdigit():
-            raise CourseError(
-                f"Canvas needs each student's number, and {id_} has none. "
-                "Give it in roster.csv, in a column headed lms_id."
-            )
-        if (other := owners.setdefault(canvas_id, id_)) != id_:
-            raise CourseError(f"{other} and {id_} have the same Canvas number, {canvas_id}.")
-        rows.append(
-            [student.name or id_, canvas_id, "", "", student.section, *(g.get(id_) for g in grades)]
-        )
-    return rows
-
-
-def moodle(
-    sheet: Sheet, total: Total, worksheet: Path | None, heading: str
-) -> tuple[Rows, list[str]]:
-    """Fill in Moodle's worksheet, or write its required columns. Also returns what to tell."""
-    by_number = {
-        each.origin.key: each
-        for each in sheet.standings
-        if each.origin and each.origin.lms == "moodle"
-    }
-    if worksheet:
-        header, *body = read_csv(worksheet) or [[]]
-    elif by_number:
-        header = ["Identifier", "Full name", "Grade", "Last modified (grade)"]
-        body = [
-            [f"Participant {key}", each.student.name, "", "-"] for key, each in by_number.items()
-        ]
-    else:
-        raise CourseError("Nothing was collected from Moodle, so give its worksheet: --worksheet.")
-    if heading not in header:
-        raise CourseError(f"The worksheet has no column {heading!r}. Name the one with --column.")
-    numbers = ["".join(filter(str.isdigit, row[0])) for row in body]
-    if absent := sorted(by_number.keys() - set(numbers)):
-        raise CourseError(f"{worksheet} has no participant {absent[0]}. Is it for this assignment?")
-
-    rows: Rows = [header, *([*row, *[""] * (len(header) - len(row))] for row in body)]
-    for row in rows[1:]:  # The worksheet may hold grades from an earlier export.
-        row[header.index(heading)] = None
-    points = float(sum(sheet.points.values()))
-    maximum = _maximum_grade(header, body, heading)
-    scale = maximum / points if maximum and points else 1
-    remarks = (
-        [f"Scaled from {points:g} points to Moodle's maximum, {maximum:g}."] if scale != 1 else []
-    )
-    if not maximum:
-        remarks.append(f"Grades are out of {points:g}. Make that the maximum grade in Moodle.")
-    for standing in sheet.standings:
-        if (score := total(standing)) is None:
+def _fill(folder: ClassFolder, sheet: Sheet, system: System, options: Options) -> _Filled:
+    people, points = audience(folder, sheet, system, options.worksheet), _points(sheet)
+    filled = _empty_column(sheet, system, people, options)
+    scale = (filled.column.points or points) / points if points else 1
+    claims: dict[Address, dict[str, float]] = defaultdict(dict)
+    for standing, recipient in people.recipients:
+        if (total := standing.total(options.unmarked_as_zero)) is None:
             continue
-        if standing.origin and standing.origin.lms == "moodle":
-            places = [numbers.index(standing.origin.key)]
-        else:  # Work that was placed by hand.
-            email = comparable(standing.student.email)
-            places = [n for n, row in enumerate(body) if email and email in map(comparable, row)]
-        if len(places) == 1:
-            rows[1 + places[0]][header.index(heading)] = score * scale
+        student, grade = standing.student, round(float(total) * scale, 2)
+        who = f"{student.id} ({student.name})" if student.name else student.id
+        if system.skips_extra_credit and grade > (most := filled.column.points or points):
+            filled.remarks.append(f"{who} has {grade:g}, but {system.title} takes only {most:g}.")
+            grade = most
+        if not (addresses := system.addresses(recipient, people.listed)):
+            filled.by_hand.append(f"{grade:g} for {who}, whose row in {system.title} is not known")
+        for address in addresses:
+            claims[address][who] = grade
+    if filled.by_hand and not claims:
+        raise CourseError(f"None of the grades can be matched to a student. {system.matching_help}")
+    for address, grades in claims.items():
+        if len(set(grades.values())) == 1:
+            filled.grades[address] = next(iter(grades.values()))
         else:
-            grade = f"{standing.student.id}, {round(score * scale, 2):g}"
-            remarks.append(f"Enter by hand, as Moodle's number is unknown: {grade}")
-    return rows, remarks
+            rivals = " or ".join(f"{grade:g} for {who}" for who, grade in grades.items())
+            filled.by_hand.append(f"{rivals}, who are one student in {system.title}")
+    return filled
 
 
-def _maximum_grade(header: list[str], body: list[list[str]], heading: str) -> float | None:
-    """Moodle puts it just after the grade, under a heading in its own language."""
-    english = [n for n, title in enumerate(header) if title.lower() == "maximum grade"]
-    columns = english if heading == "Grade" else [header.index(heading) + 1]
-    try:
-        (maximum,) = {float(row[columns[0]].replace(",", ".")) for row in body}
-    except (IndexError, ValueError):
-        return None
-    return maximum
-
-
-def export(
-    folder: ClassFolder,
-    lessons: list[Lesson],
-    kind: str,
-    file: Path,
-    unmarked_as_zero: bool,
-    worksheet: Path | None,
-    heading: str,
-) -> None:
-    def total(standing: Standing) -> float | None:
-        return standing.total(unmarked_as_zero)
-
-    sheets = read_sheets(folder, lessons)
-    if kind != "moodle":
-        rows = (canvas if kind == "canvas" else plain)(sheets, total)
-    elif len(sheets) == 1:
-        rows, remarks = moodle(sheets[0], total, worksheet, heading)
-        for remark in remarks:
-            print(printable(remark))
+def _empty_column(sheet: Sheet, system: System, people: Audience, options: Options) -> _Filled:
+    points, table = _points(sheet), people.table
+    columns = system.columns(table) if table else []
+    is_from_there = any(recipient.origin for _, recipient in people.recipients)
+    if table and columns and (options.column or is_from_there or _like(sheet.lesson, columns)):
+        column = _chosen(columns, sheet.lesson, system, table, options.column)
+    elif table and system.has_one_column:
+        (column,) = columns
     else:
-        raise CourseError("Moodle takes one assignment at a time. Say which.")
-    write_csv(file, rows)
-    print(f"Wrote {file}")
-    blank = Counter(
-        str(each.status) for sheet in sheets for each in sheet.standings if total(each) is None
+        column = replace(
+            system.new_column(options.column or sheet.lesson.name, points), points=None
+        )
+
+    if options.out_of and column.points not in (None, options.out_of):
+        raise CourseError(f"{column.title} is out of {column.points:g}, so leave out --out-of.")
+    if out_of := column.points or options.out_of:
+        scaled = f", scaled from {points:g} points to {out_of:g}" * (out_of != points)
+        remark = f"{sheet.lesson.name} goes into {column.title!r}{scaled}."
+    elif options.column and not system.has_one_column:
+        raise CourseError(
+            f"What is {column.title!r} out of? Give {system.title}'s table of grades as "
+            "--worksheet FILE, or say with --out-of."
+        )
+    else:
+        remark = (
+            f"{sheet.lesson.name} goes into {column.title!r}, out of {points:g}. If {system.title} "
+            "has it out of another number, give its table of grades as --worksheet FILE."
+        )
+    return _Filled(replace(column, points=float(out_of or points)), table, remarks=[remark])
+
+
+def _chosen(
+    columns: list[Column], lesson: Lesson, system: System, table: Table, wanted: str | None
+) -> Column:
+    if wanted:
+        found = [each for each in columns if comparable(each.heading) == comparable(wanted)]
+        found = found or [each for each in columns if comparable(each.title) == comparable(wanted)]
+    else:
+        found = columns if system.has_one_column else _like(lesson, columns)
+    if len(found) == 1:
+        return found[0]
+    fault = (
+        f"has no one column called {wanted!r}"
+        if wanted
+        else f"has no column that is plainly {lesson.name}"
     )
-    if blank:
-        print(f"Left blank, not zero{tally(blank)}.")
+    choices = ", ".join(repr(each.heading) for each in found or columns)
+    raise CourseError(
+        f"{table.file} {fault}. Choose with --column, from {choices}; "
+        "or give a newer table as --worksheet FILE."
+    )
+
+
+def _like(lesson: Lesson, columns: list[Column]) -> list[Column]:
+    """Those that bear the lesson's name or its title. "Homework 1" need not be lesson 1."""
+    number, title = f"lesson0?{lesson.number}", re.escape(squashed(lesson.title))
+    names = re.compile(f"{squashed(lesson.name)}|{number}|({number})?{title}")
+    return [column for column in columns if names.fullmatch(squashed(column.title))]
+
+
+def _files(
+    system: System, filled: list[_Filled], sheets: list[Sheet], file: Path
+) -> dict[Path, Rows]:
+    """One file, unless that would need an empty cell, which can erase a grade."""
+
+    def rows(parts: list[_Filled]) -> Rows:
+        grades = {address: [each.grades[address] for each in parts] for address in parts[0].grades}
+        return system.grade_rows([each.column for each in parts], grades, parts[0].table)
+
+    if all(each.grades.keys() == filled[0].grades.keys() for each in filled):
+        return {file: rows(filled)}
+    return {
+        file.with_stem(f"{file.stem}-{sheet.lesson.name}"): rows([each])
+        for sheet, each in zip(sheets, filled, strict=True)
+    }
+
+
+def _points(sheet: Sheet) -> float:
+    return float(sum(sheet.points.values()))

@@ -4,20 +4,21 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import tzinfo
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from knncourse.classroom.lock import exclusively
+from knncourse.classroom.times import zone_called
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.judge import Course, Lesson
-from knncourse.storage import read_json
+from knncourse.storage import atomic_write, read_json
 
 FORMAT = 1
 SETTINGS_FILE = "class.json"
-ORIGIN_FILE = "origin.json"
-"""In a collected submission: which system it came from, and what that said about it."""
+ZONE_FILE = "timezone.txt"
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,15 @@ class ClassFolder:
     def seed(self) -> str:
         return str(self._settings()["secret_seed"])
 
+    @property
+    def zone(self) -> tzinfo | None:
+        """Of the class, and of its LMS. None is this machine's."""
+        file = self.root / ZONE_FILE
+        return zone_called(file.read_text("utf-8-sig").strip()) if file.exists() else None
+
+    def set_zone(self, name: str) -> None:
+        atomic_write(self.root / ZONE_FILE, f"{zone_called(name)}\n")
+
     def assignments(self, name: str | None = None) -> list[Lesson]:
         """The named assignment, or all that have submissions."""
         if name:
@@ -121,10 +131,9 @@ class ClassFolder:
         """The submissions that were replaced."""
         return sorted(self.superseded(student).glob(f"{lesson.name}-*"))
 
-    def shelved(self, student: str, lesson: Lesson) -> dict[Path, dict[str, Any]]:
-        """The versions that were replaced, each with its origin."""
-        versions = sorted(self.superseded(student).glob(f"{lesson.name}-*"))
-        return {version: read_json(version / ORIGIN_FILE) for version in versions}
+    def lms(self, lesson: Lesson) -> Path:
+        """What `collect` keeps for `export` and `return`."""
+        return self.root / "lms" / lesson.name
 
     def extensions(self, lesson: Lesson) -> Path:
         return self.root / "extensions" / f"{lesson.name}.json"

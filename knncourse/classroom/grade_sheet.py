@@ -16,8 +16,8 @@ from knncourse.classroom.deadlines import Lateness, read_deadline
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import everyone, graded_notebooks, open_gradebook
 from knncourse.classroom.origin import Origin
-from knncourse.classroom.roster import Student
 from knncourse.classroom.rubrics.ticks import Ticks, read_ticks
+from knncourse.classroom.students import Student
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
 from knncourse.storage import read_json

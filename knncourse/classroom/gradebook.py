@@ -15,7 +15,8 @@ from sqlalchemy.orm import contains_eager, selectinload
 from traitlets.config import Config
 
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.roster import Student, class_roster
+from knncourse.classroom.roster import class_roster
+from knncourse.classroom.students import Student
 from knncourse.judge.model import Lesson
 
 

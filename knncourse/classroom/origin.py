@@ -43,8 +43,9 @@ class Origin:
     """Of the work as it was handed in."""
     notes: tuple[str, ...] = ()
     """For a person to review."""
-    file: str = ""
-    """The upload's name in the download."""
+    name: str = ""
+    """The name that the system gave the student, or their group."""
+    is_anonymous: bool = False
     group: str = ""
     members: tuple[str, ...] = ()
     """The ids of all who share this upload. Each has a copy of it in `submitted/`."""

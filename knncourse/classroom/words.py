@@ -1,10 +1,12 @@
 """Pieces of what the instructor's commands print."""
 
-from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 
-def tally(counts: Counter[str]) -> str:
-    return ": " + ", ".join(f"{count} {label}" for label, count in counts.items()) if counts else ""
+def tally(counts: Mapping[Any, int], form: str = "{count} {label}") -> str:
+    items = (form.format(count=count, label=label) for label, count in counts.items())
+    return f": {', '.join(items)}" if counts else ""
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from knncourse import cells
-from knncourse.classroom.export import export
+from knncourse.classroom.export import Options, export
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import read_sheets
 from knncourse.classroom.gradebook import open_gradebook
@@ -84,9 +84,9 @@ def mark_by_hand(course, student, name, score, comment=None):
         gradebook.db.commit()
 
 
-def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None, heading="Grade"):
+def exported(course, kind="csv", unmarked_as_zero=False, worksheet=None):
     file = course.root / "grades.csv"
-    export(course, [LESSON], kind, file, unmarked_as_zero, worksheet, heading)
+    export(course, [LESSON], kind, file, Options(unmarked_as_zero, worksheet))
     with file.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
 

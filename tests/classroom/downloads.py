@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from knncourse import reference
 from knncourse.classroom.collect.run import collect
-from knncourse.classroom.roster import read_roster
+from knncourse.classroom.lms import read_class_list
 from tests.classroom.conftest import LESSON
 
 MODULE = reference.unmarked(LESSON.file)
@@ -26,13 +26,13 @@ def version(tag):
     return f"{MODULE}# {tag}\n"
 
 
-def take(course, members, roster=None, times=None, zone="America/New_York"):
+def take(course, members, roster=None, times=None, zone="America/New_York", **options):
     download = course.root / "download.zip"
     download.write_bytes(zipped(members, times))
     if roster:
         (course.root / "table.csv").write_text(roster, encoding="utf-8")
-    students = read_roster(course.root / "table.csv") if roster else None
-    return collect(course, LESSON, download, students, ZoneInfo(zone))
+    tables = [read_class_list(course.root / "table.csv")] if roster else []
+    return collect(course, LESSON, download, tables, ZoneInfo(zone), **options)
 
 
 def placed(course):

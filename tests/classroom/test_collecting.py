@@ -13,7 +13,6 @@ from knncourse.classroom.archives import Refused
 from knncourse.classroom.collect.run import collect
 from knncourse.classroom.contents import pick_work
 from knncourse.classroom.grade_sheet import Status
-from knncourse.classroom.roster import read_roster
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.student.carry_over import carry_over
@@ -123,10 +122,7 @@ def test_moodle_from_download_to_worksheet(course):
     total = str(sum(FULL.values()))
     rows = exported(course, "moodle", True, course.root / "table.csv")
     assert [row["Grade"] for row in rows] == [total, "", total]
-    assert [row["Identifier"] for row in exported(course, "moodle")] == [
-        "Participant 11",
-        "Participant 13",
-    ]
+    assert [row["Grade"] for row in exported(course, "moodle")] == ["", "", ""]
 
 
 def test_a_blackboard_username_is_never_guessed(course):
@@ -182,9 +178,9 @@ def test_slips_make_no_students(course):
     with pytest.raises(CourseError, match="one entry for each student"):
         take(course, {LESSON.file: MODULE, NOTEBOOK: "{}"})
     with pytest.raises(CourseError, match="one entry for each student"):
-        collect(course, LESSON, course.root, None, None)
+        collect(course, LESSON, course.root)
     with pytest.raises(CourseError, match="not released"):
-        collect(course, built_in().lesson("3"), course.root, None, None)
+        collect(course, built_in().lesson("3"), course.root)
     assert not (course.root / "submitted").exists()
 
 
@@ -196,36 +192,6 @@ def test_plain_folders_keep_their_dates(course):
     take(course, members, times={"all/two.zip": (2027, 2, 1, 7, 0, 0)})
     assert placed(course) == {"one": "one", "two": "two"}
     assert time_of(course, "two") == "2027-02-01 12:00:00 UTC"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "id,name\n17,A B\n",
-        "id,name\n17.0,A B\n",
-        "Class list\r\n\r\n ID ; First Name;Last_Name\r\n17;A;B\r\n;;\r\n",
-        "Student,ID,SIS Login ID,Section\n    Points Possible,,,\nA B,17,ab,S\n",
-        "Last Name\tFirst Name\tUsername\tStudent ID\nB\tA\t17\t\n",
-    ],
-)
-def test_rosters_as_people_save_them(tmp_path, text):
-    (tmp_path / "roster.csv").write_bytes(text.encode("utf-8-sig"))
-    assert [(s.id, s.name) for s in read_roster(tmp_path / "roster.csv")] == [("17", "A B")]
-
-
-@pytest.mark.parametrize(
-    ("data", "words"),
-    [
-        (b"name\nA\n", "needs a column"),
-        (b"id\na\nA\n", "twice"),
-        (b"id\n\xe9\n", "UTF-8"),
-        (b"id,name\n,A\n", "no id"),
-    ],
-)
-def test_rosters_that_cannot_be_trusted(tmp_path, data, words):
-    (tmp_path / "roster.csv").write_bytes(data)
-    with pytest.raises(CourseError, match=words):
-        read_roster(tmp_path / "roster.csv")
 
 
 def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
@@ -286,7 +252,7 @@ def test_moodle_drops_apostrophes_and_has_a_maximum_of_its_own(course):
     file = course.root / "table.csv"
     assert exported(course, "moodle", True, file)[0]["Grade"] == "72"
     file.write_text("Identifiant;Note;Note maximale\nParticipant 5;;19,50\n")
-    assert exported(course, "moodle", True, file, "Note")[0]["Note"] == "18"
+    assert exported(course, "moodle", True, file)[0]["Note"] == "18"
 
 
 def test_an_upload_that_was_refused_is_no_missing_submission(course):

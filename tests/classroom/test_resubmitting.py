@@ -5,9 +5,9 @@ import json
 import pytest
 
 from knncourse import reference
-from knncourse.classroom.extensions import extend
 from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.gradebook import open_gradebook
+from knncourse.classroom.schedule import extend
 from knncourse.errors import CourseError
 from tests.classroom.conftest import (
     LESSON,
@@ -93,7 +93,7 @@ def test_a_time_zone_can_be_corrected(course):
     again = attempt("a", "05-10-00-00", content=version("second"))
     assert take(course, download | again).placed == {"a": "unchanged"}
     assert (placed(course), time_of(course, "a")) == ({"a": "second"}, "2027-02-01 16:00:00 UTC")
-    (shelved,) = course.shelved("a", LESSON)
+    (shelved,) = course.versions("a", LESSON)
     assert (shelved / "timestamp.txt").read_text() == "2027-02-01 15:00:00 UTC"
 
 
@@ -142,7 +142,7 @@ def test_an_extension_can_come_before_the_work(course):
     due(course, "01 17:00:00")
     with pytest.raises(CourseError, match="Did you mean late"):
         extend(course, LESSON, "lat", 2)
-    assert str(extend(course, LESSON, "48211", 1.5)) == "2027-02-03 05:00:00"
+    assert str(extend(course, LESSON, "48211", 1.5)) == "2027-02-03 05:00:00+00:00"
     assert standings(course)["late"].status == Status.MISSING
     with open_gradebook(course) as gradebook:
         assert gradebook.assignment_submissions(LESSON.name) == []

@@ -1,52 +1,60 @@
 """Works out when an upload was handed in, from the best source that there is."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
+from statistics import median_low
 
-from dateutil import parser
-
-from knncourse.classroom.collect.downloads import Upload
-from knncourse.classroom.roster import Student
+from knncourse.classroom.archives import Refused
+from knncourse.classroom.lms import PLAIN
+from knncourse.classroom.lms.system import System, Upload
+from knncourse.classroom.origin import TimeSource
+from knncourse.classroom.times import EXAMPLE, in_utc, parse_time
 from knncourse.classroom.work import Work
-from knncourse.errors import CourseError
+
+_MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 
 
 class Clock:
-    def __init__(self, uploads: Iterable[Upload], zone: tzinfo | None) -> None:
-        self.zone = zone
+    def __init__(self, system: System, uploads: Iterable[Upload], zone: tzinfo | None) -> None:
+        self.system, self.zone = system, zone
         times = [time for upload in uploads if (time := self._of_files(upload))]
-        # Canvas and recent Moodles stamp every file with the time of the download, as does a
-        # plain copy. Taken for the time of handing in, that would make the whole class late.
-        self.files_keep_times = bool(times) and max(times) - min(times) > timedelta(hours=1)
+        self.files_keep_times = system.keeps_file_dates and _are_spread(times)
 
-    def time_of(self, upload: Upload, student: Student, work: Work) -> tuple[datetime | None, str]:
-        """The time in UTC, and where it came from."""
-        if student.time not in ("", "-"):
-            return self._parse(student.time, f"the roster's row for {student.id}"), "roster"
-        if upload.time:
-            return self._utc(upload.time), "file name"
-        for entry in upload.entries:
-            if entry.path.name == "timestamp.txt" and entry.size < 100:
-                with suppress(ValueError, OverflowError):
-                    return self._utc(parser.parse(entry.read())), "timestamp.txt"
-        if self.files_keep_times and (time := self._of_files(upload)):
-            return time, "file's date"
-        with suppress(KeyError, TypeError, ValueError, OverflowError):
-            return self._utc(datetime.fromisoformat(work.manifest["created"])), "student's clock"
-        return None, "unknown"
+    def time_of(
+        self, upload: Upload, listed: str, work: Work
+    ) -> tuple[datetime | None, TimeSource]:
+        """The time in UTC, and where it came from. `listed` is what a table says, if anything."""
+        if listed.strip("-"):
+            if not (time := parse_time(listed)):
+                raise Refused(
+                    f"its time in the table, {listed!r}, is not clear; write it as {EXAMPLE}"
+                )
+            return in_utc(time, self.zone), TimeSource.TABLE
+        times = {
+            TimeSource.FILE_NAME: upload.time,
+            # Through an LMS, such a file is the student's own.
+            TimeSource.TIMESTAMP: _in_timestamp_file(upload) if self.system is PLAIN else None,
+            TimeSource.FILE_DATE: self._of_files(upload) if self.files_keep_times else None,
+            TimeSource.STUDENT: parse_time(str(work.manifest.get("created", ""))[:50]),
+        }
+        found = ((in_utc(time, self.zone), source) for source, time in times.items() if time)
+        return next(found, (None, TimeSource.UNKNOWN))
 
     def _of_files(self, upload: Upload) -> datetime | None:
-        return max((self._utc(e.modified) for e in upload.entries if e.modified), default=None)
+        times = (in_utc(entry.modified, self.zone) for entry in upload.entries if entry.modified)
+        return max(times, default=None)
 
-    def _utc(self, time: datetime) -> datetime:
-        return (time if time.tzinfo else time.replace(tzinfo=self.zone)).astimezone(UTC)
 
-    def _parse(self, text: str, where: str) -> datetime:
-        with suppress(ValueError, OverflowError):
-            time = parser.parse(text)
-            if text[:4].isdigit() or time == parser.parse(text, dayfirst=True):
-                return self._utc(time)
-        raise CourseError(
-            f"The time {text!r} in {where} is not clear. Write it as 2027-01-31 17:00."
-        )
+def _are_spread(times: list[datetime]) -> bool:
+    """A download or a copy stamps the files with its own time, which would make everyone late."""
+    if not times or max(times) - min(times) <= _HOUR:
+        return False
+    middle = median_low(times)
+    return 2 * sum(abs(time - middle) <= _MINUTE for time in times) <= len(times)
+
+
+def _in_timestamp_file(upload: Upload) -> datetime | None:
+    files = (
+        each for each in upload.entries if each.path.name == "timestamp.txt" and each.size < 100
+    )
+    return next((parse_time(each.read().decode(errors="replace").strip()) for each in files), None)

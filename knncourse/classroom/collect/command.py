@@ -1,35 +1,52 @@
 """What `class collect` does and says."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from knncourse.classroom.collect import run as collecting
+from knncourse.classroom.collect.placement import DRAFT_NOTE, Placed
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.roster import read_roster
+from knncourse.classroom.lms import PLAIN, read_class_list
 from knncourse.classroom.words import printable, tally
-from knncourse.errors import CourseError
-from knncourse.judge.model import Lesson
+from knncourse.judge import Lesson
 
 
 def collect(
-    folder: ClassFolder, lesson: Lesson, path: Path, roster: Path | None, timezone: str | None
+    folder: ClassFolder,
+    lesson: Lesson,
+    path: Path,
+    rosters: Sequence[Path] = (),
+    timezone: str | None = None,
+    by_group: bool = False,
 ) -> bool:
-    try:
-        zone = ZoneInfo(timezone) if timezone else None
-    except (ZoneInfoNotFoundError, ValueError):
-        raise CourseError(
-            f"{timezone!r} is not a time zone. Write it as in Europe/Paris."
-        ) from None
-    outcome = collecting.collect(
-        folder, lesson, path, read_roster(roster) if roster else None, zone
-    )
-    kinds = tally(Counter(outcome.placed.values()))
-    print(f"Collected {len(outcome.placed)} for {lesson.name}{kinds}.")
-    if replaced := [student for student, how in outcome.placed.items() if how == "replaced"]:
-        print(f"Replaced, with the earlier version kept in superseded/: {', '.join(replaced)}.")
-    if outcome.timed_by:
-        print(f"Where their times came from{tally(Counter(outcome.timed_by.values()))}.")
-    for name, reason in outcome.unplaced.items():
-        print(printable(f"Not placed: {name}: {reason}."))
+    """Whether everything was placed."""
+    tables = [read_class_list(file) for file in rosters]
+    with folder.locked("class collect"):
+        if timezone:
+            folder.set_zone(timezone)
+        outcome = collecting.collect(folder, lesson, path, tables, folder.zone, by_group)
+    for line in _account(outcome, lesson):
+        print(printable(line))
     return bool(outcome.placed) and not outcome.unplaced
+
+
+def _account(outcome: collecting.Collected, lesson: Lesson) -> Iterator[str]:
+    system, origins = outcome.system, outcome.origins
+    yield f"Collected {len(origins)} for {lesson.name}{tally(Counter(outcome.placed.values()))}."
+    if groups := Counter(origin.group for origin in origins.values() if origin.group):
+        yield f"Each member of a group has its work{tally(groups, '{label} ({count})')}."
+    if replaced := [student for student, how in outcome.placed.items() if how == Placed.REPLACED]:
+        yield f"Replaced, with the earlier version kept in superseded/: {', '.join(replaced)}."
+    if drafts := [student for student in origins if DRAFT_NOTE in origins[student].notes]:
+        yield f"Drafts, which were uploaded but never submitted: {', '.join(drafts)}."
+    if origins:
+        yield f"Where their times came from{tally(Counter(outcome.timed_by.values()))}."
+    for name, reason in outcome.unplaced.items():
+        yield f"Not placed: {name}: {reason}."
+    if origins:
+        option = "" if system is PLAIN else f" --format {system.name}"
+        yield (
+            f"Next: `knncourse class grade`, `mark {lesson.number}`, "
+            f"`export {lesson.number}{option}` and `return {lesson.number}`."
+        )

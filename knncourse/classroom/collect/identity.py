@@ -1,80 +1,47 @@
-"""Decides which student a sender is, or refuses to."""
+"""Decides whose each upload is, or refuses to."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from knncourse.classroom.collect.downloads import Sender
-from knncourse.classroom.roster import Student, as_id, as_moodle_writes, comparable
+from knncourse.classroom.archives import Refused
+from knncourse.classroom.lms.system import Claim, Sender, System
+from knncourse.classroom.students import Directory, comparable
 
 
 def identify(
-    senders: Iterable[Sender], roster: list[Student] | None, enrolled: list[Student]
-) -> tuple[dict[Sender, Student], dict[Sender, str]]:
-    """The senders who are exactly one student, and the others with the reason."""
-    known = _by_label(enrolled if roster is None else roster)
-    found, doubts = {}, {}
+    system: System, senders: Iterable[Sender], known: Directory, has_roster: bool, by_group: bool
+) -> tuple[dict[Sender, Claim], dict[Sender, str]]:
+    """The senders who are one student or one group, and the others with the reason.
+
+    `by_group` makes each upload stand for its sender's whole group.
+    """
+    claims, doubts = {}, {}
     for sender in senders:
-        if roster is None and sender.has_prefix:
-            doubts[sender] = "its name does not show where the username begins; a roster would"
+        try:
+            claim = _claim(system, sender, known, has_roster)
+        except Refused as refusal:
+            doubts[sender] = str(refusal)
             continue
-        matches = _matches(sender, known) or ([_unlisted(sender)] if roster is None else [])
-        if len(matches) == 1:
-            found[sender] = matches[0]
-        else:
-            doubts[sender] = (
-                "several students on the roster match" if matches else "not on the roster"
+        if by_group and not claim.group and (members := known.in_group(claim.students[0].group)):
+            claim = Claim(members, members, uploader=claim.students[0])
+        claims[sender] = claim
+
+    counts = Counter(comparable(each.id) for claim in claims.values() for each in claim.students)
+    for sender, claim in claims.items():
+        if twice := [each.id for each in claim.students if counts[comparable(each.id)] > 1]:
+            remedy = (
+                "remove one from the download" if has_roster else "a roster can tell them apart"
             )
-    claims = Counter(comparable(student.id) for student in found.values())
-    for sender in [sender for sender in found if claims[comparable(found[sender].id)] > 1]:
-        doubts[sender] = (
-            f"another upload is also from {found.pop(sender).id}; a roster can tell them apart"
-        )
-    return found, doubts
+            doubts[sender] = f"another upload is also from {twice[0]}; {remedy}"
+    return {sender: claims[sender] for sender in claims if sender not in doubts}, doubts
 
 
-def joined(table: list[Student], roster: list[Student], admit_others: bool) -> list[Student]:
-    """The class, with what a table says of each student, under the id that they already have."""
-    known, in_table = _by_label(roster), _by_label(table)
-    students = {student.id: student for student in roster}
-    for row in table:
-        texts = (row.id, row.email, row.name, as_moodle_writes(row.name))
-        labels = [comparable(text) for text in texts if text]
-        same = [
-            known[label][0] for label in labels if len(known[label]) == len(in_table[label]) == 1
-        ]
-        if same:
-            facts = {name: value for name, value in asdict(row).items() if value and name != "id"}
-            students[same[0].id] = replace(same[0], **facts)
-        elif admit_others:
-            students[row.id] = row
-    return list(students.values())
-
-
-def _by_label(students: list[Student]) -> dict[str, list[Student]]:
-    known: dict[str, list[Student]] = defaultdict(list)
-    for student in students:
-        ids = (student.id, student.roster_id, student.lms_id, student.email)
-        for label in set(map(comparable, (*ids, student.name, as_moodle_writes(student.name)))):
-            known[label].append(student)
-    return known
-
-
-def _matches(sender: Sender, known: dict[str, list[Student]]) -> list[Student]:
-    if sender.has_prefix:
-        words = sender.key.split("_")
-        endings = ("_".join(words[start:]) for start in range(1, len(words)))
-        return [student for ending in endings for student in known[comparable(ending)]]
-    if sender.lms != "moodle":
-        return known[comparable(sender.key)] or known[comparable(as_id(sender.key))]
-    # Moodle's number holds for one assignment only, so it may choose between namesakes and no more.
-    namesakes = known[comparable(sender.name)]
-    numbered = [student for student in namesakes if student.lms_id.split()[-1:] == [sender.key]]
-    return numbered or namesakes
-
-
-def _unlisted(sender: Sender) -> Student:
-    """With no roster, a student is known by what their system keeps the same for them."""
-    if sender.lms == "moodle":
-        return Student(as_id(sender.name), sender.name)
-    return Student(as_id(sender.key), sender.name, lms_id=sender.key * (sender.lms != "folder"))
+def _claim(system: System, sender: Sender, known: Directory, has_roster: bool) -> Claim:
+    if (claim := system.claim(sender, known)).students:
+        return claim
+    if has_roster and not sender.is_anonymous:
+        raise Refused("not on the roster")
+    if sender.doubt:
+        raise Refused(sender.doubt)
+    return replace(claim, students=[system.unlisted(sender)])

@@ -1,56 +1,58 @@
 """Puts one student's work in `submitted/`, keeping whatever it replaces."""
 
-import json
-import tempfile
-from datetime import datetime
-from itertools import count
+import shutil
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
 
 from knncourse.classroom.archives import Refused
 from knncourse.classroom.contents import read_work
-from knncourse.classroom.folder import ORIGIN_FILE, ClassFolder
+from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.origin import Origin, TimeSource
 from knncourse.classroom.work import Work
-from knncourse.judge.model import Lesson
-from knncourse.storage import atomic_write, read_json
+from knncourse.judge import Lesson
+from knncourse.storage import atomic_write
+
+DRAFT_NOTE = "It is a draft: the student uploaded it, but did not submit it."
 
 # nbgrader passes over a submission with no notebook, so one of code alone gets an empty one.
 _NO_NOTEBOOK = b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
 
-Origin = dict[str, Any]
+class Placed(StrEnum):
+    NEW = "new"
+    REPLACED = "replaced"
+    REDATED = "with a new time"
+    UNCHANGED = "unchanged"
 
 
-def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin: Origin) -> str:
-    """Returns `new`, `replaced`, `with a new time` or `unchanged`."""
-    target, shelf = folder.submitted(student, lesson), folder.superseded(student)
-    origin = origin | {"digest": work.digest}
-    before, existed = read_json(target / ORIGIN_FILE), target.exists()
+def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin: Origin) -> Placed:
+    target = folder.submitted(student, lesson)
+    before, existed = Origin.load(target), target.exists()
     # Against what was collected, not what is there: an instructor may have repaired it since.
-    if before.get("digest") == origin["digest"]:
-        return "with a new time" if _redate(target, before, origin) else "unchanged"
+    if before and before.digest == origin.digest:
+        return _bring_up_to_date(target, before, origin)
     # If it is on the shelf, something replaced it, or the instructor chose another version.
-    for version, old in folder.shelved(student, lesson).items():
-        if existed and _is_the_same(origin, old):
-            _redate(version, old, origin)
-            return "unchanged"
-    if _is_earlier(origin, before):
+    for version in folder.versions(student, lesson) if existed else ():
+        if (old := Origin.load(version)) and _is_the_same(origin, old):
+            _bring_up_to_date(version, old, origin)
+            return Placed.UNCHANGED
+    if before and _is_earlier(origin, before):
         raise Refused("a later version has already been collected")
     if existed:
         work = work.completed_by(_work_in(target, lesson), lesson)
 
-    (shelf if existed else target.parent).mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.root, prefix=".collecting-") as scratch:
-        draft = Path(scratch, lesson.name)
-        for name, content in work.modules.items():
-            atomic_write(draft / name, content)
-        atomic_write(draft / f"{lesson.name}.ipynb", work.notebook or _NO_NOTEBOOK)
-        _write_origin(draft, origin | {"notes": work.notes})
-        if existed:
-            places = (shelf / f"{lesson.name}-{number}" for number in count(1))
-            target.rename(next(place for place in places if not place.exists()))
-        draft.rename(target)
-    return "replaced" if existed else "new"
+    draft = folder.incoming / ".draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    notebook = {f"{lesson.name}.ipynb": work.notebook or _NO_NOTEBOOK}
+    for name, content in (work.modules | notebook).items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).write_bytes(content)
+    _write_origin(draft, replace(origin, notes=(*work.notes, *origin.notes)))
+    (folder.incoming / student).mkdir(exist_ok=True)
+    draft.rename(folder.incoming / student / lesson.name)
+    folder.admit_incoming()
+    return Placed.REPLACED if existed else Placed.NEW
 
 
 def _work_in(submission: Path, lesson: Lesson) -> Work:
@@ -60,35 +62,54 @@ def _work_in(submission: Path, lesson: Lesson) -> Work:
         return Work()
 
 
-def _redate(submission: Path, before: Origin, origin: Origin) -> bool:
-    """The same work handed in again is no later, but the instructor may correct its time."""
-    if not origin["time"]:
+def _bring_up_to_date(submission: Path, before: Origin, origin: Origin) -> Placed:
+    """The same work handed in again is no later, but more may now be known about it."""
+    now = before
+    if origin.lms == before.lms or not before.key:
+        now = replace(now, lms=origin.lms, key=origin.key, name=origin.name)
+        now = replace(now, group=origin.group, members=origin.members)
+    if origin.upload == before.upload or origin.late is False:
+        now = replace(now, late=origin.late)  # Its due date may have been moved.
+    if origin.time_from == TimeSource.TABLE:
+        notes = (note for note in before.notes if note != DRAFT_NOTE)
+        now = replace(now, notes=(*notes, *origin.notes))
+    if _has_a_better_time(origin, before):
+        now = replace(now, time=origin.time, time_from=origin.time_from, zone=origin.zone)
+    if now.time != before.time:
+        _write_origin(submission, now)
+        return Placed.REDATED
+    if now != before:
+        now.save(submission)
+    return Placed.UNCHANGED
+
+
+def _has_a_better_time(origin: Origin, before: Origin) -> bool:
+    if not origin.time or not before.time:
+        return bool(origin.time)
+    if origin.time_from == TimeSource.TABLE:
+        if before.time_from != TimeSource.TABLE or origin.time < before.time:
+            return True
+    elif origin.time_from != before.time_from:
         return False
-    is_this_attempt = origin["upload"] == before.get("upload")
-    has_new_zone = is_this_attempt and origin["zone"] not in (None, before.get("zone"))
-    has_better_source = origin["time_from"] == "roster" != before.get("time_from")
-    is_sooner = not before.get("time") or (
-        origin["time_from"] == "roster" and origin["time"] < before["time"]
-    )
-    if not (has_new_zone or has_better_source or is_sooner):
-        return False
-    _write_origin(submission, before | {key: origin[key] for key in ("time", "time_from", "zone")})
-    return bool(origin["time"] != before.get("time"))
+    return origin.upload == before.upload and origin.zone not in (None, before.zone)
 
 
 def _is_the_same(origin: Origin, other: Origin) -> bool:
-    key = "upload" if origin["upload"] else "time"
-    return bool(origin[key]) and all(origin[name] == other.get(name) for name in (key, "digest"))
+    if origin.digest != other.digest:
+        return False
+    if origin.upload:
+        return origin.upload == other.upload
+    return bool(origin.time) and origin.time == other.time
 
 
 def _is_earlier(origin: Origin, other: Origin) -> bool:
-    is_numbered = origin["upload"] and other.get("upload") and origin["lms"] == other.get("lms")
-    key = "upload" if is_numbered else "time"
-    return bool(origin[key] and other.get(key) and origin[key] < other[key])
+    if origin.upload and other.upload and origin.lms == other.lms:
+        return origin.upload < other.upload
+    return bool(origin.time and other.time and origin.time < other.time)
 
 
 def _write_origin(submission: Path, origin: Origin) -> None:
-    atomic_write(submission / ORIGIN_FILE, json.dumps(origin, indent=1))
-    if origin["time"]:
-        time = datetime.fromisoformat(origin["time"])
-        atomic_write(submission / "timestamp.txt", f"{time:%Y-%m-%d %H:%M:%S} UTC")
+    """The origin comes last: killed before it, the next collection corrects the time again."""
+    if origin.time:
+        atomic_write(submission / "timestamp.txt", f"{origin.time:%Y-%m-%d %H:%M:%S} UTC")
+    origin.save(submission)

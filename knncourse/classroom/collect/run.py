@@ -1,119 +1,199 @@
 """Collects a download: each upload is placed, or listed with the reason why it was not."""
 
+import errno
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from itertools import chain
 from pathlib import Path
-from zipfile import ZipFile, is_zipfile
 
-from knncourse.classroom.archives import Entry, Refused, entries_in_folder, entries_in_zip, unpack
+from knncourse.classroom import remembered
+from knncourse.classroom.archives import Refused
 from knncourse.classroom.collect.clock import Clock
-from knncourse.classroom.collect.downloads import Sender, Upload, read_download
-from knncourse.classroom.collect.identity import identify, joined
-from knncourse.classroom.collect.placement import place
-from knncourse.classroom.contents import pick_work
+from knncourse.classroom.collect.downloads import open_download
+from knncourse.classroom.collect.identity import identify
+from knncourse.classroom.collect.placement import DRAFT_NOTE, Placed, place
+from knncourse.classroom.contents import work_in
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
-from knncourse.classroom.roster import Student, class_roster
-from knncourse.classroom.work import Work
-from knncourse.errors import CourseError
-from knncourse.judge.model import Lesson
+from knncourse.classroom.lms import PLAIN
+from knncourse.classroom.lms.system import Claim, ClassList, Sender, System, Upload
+from knncourse.classroom.origin import Origin, TimeSource
+from knncourse.classroom.roster import class_roster, joined, undated
+from knncourse.classroom.students import Directory, Student
+from knncourse.judge import Lesson
 from knncourse.storage import atomic_write, read_json
 
 
 @dataclass
 class Collected:
-    placed: dict[str, str] = field(default_factory=dict)
-    """For each student: what `place` did."""
-    timed_by: dict[str, str] = field(default_factory=dict)
-    """For each student, where the time came from."""
+    system: System
+    placed: dict[str, Placed] = field(default_factory=dict)
+    """By student."""
+    origins: dict[str, Origin] = field(default_factory=dict)
+    """By student, of the latest upload."""
     unplaced: dict[str, str] = field(default_factory=dict)
+    """By sender or file, the reason."""
 
-    def add(self, student: str, done: str, time_from: str) -> None:
+    @property
+    def timed_by(self) -> dict[str, TimeSource]:
+        return {student: origin.time_from for student, origin in self.origins.items()}
+
+    def add(self, student: str, done: Placed, origin: Origin) -> None:
         """Of several attempts, the first that changed anything says what happened."""
-        if self.placed.get(student, "unchanged") == "unchanged":
+        if self.placed.get(student, Placed.UNCHANGED) == Placed.UNCHANGED:
             self.placed[student] = done
-        self.timed_by[student] = time_from
+        self.origins[student] = origin
 
 
 def collect(
     folder: ClassFolder,
     lesson: Lesson,
     path: Path,
-    table: list[Student] | None,
-    zone: tzinfo | None,
+    tables: Sequence[ClassList] = (),
+    zone: tzinfo | None = None,
+    by_group: bool = False,
 ) -> Collected:
-    """`table` is a roster for this assignment alone, such as a Moodle worksheet."""
+    """`tables` are about this assignment alone, such as a Moodle worksheet."""
     folder.master(lesson)
-    with _listing(path) as entries, open_gradebook(folder) as gradebook:
-        known = enrolled(gradebook)
-        roster = class_roster(folder, known)
-        if table is not None:
-            roster = joined(table, roster or known, admit_others=not roster)
-        uploads, strays = read_download(entries, lesson.name)
-        students, doubts = identify(uploads, roster, known)
-        outcome = Collected(unplaced=strays | {str(sender): why for sender, why in doubts.items()})
-        clock = Clock(chain(*uploads.values()), zone)
-        for sender, student in students.items():
-            for upload in uploads[sender]:
-                try:
-                    work = _work_in(upload, lesson)
-                    origin = _origin(sender, upload, student, work, clock)
-                    done = place(folder, lesson, student.id, work, origin)
-                except Refused as refusal:
-                    if upload is uploads[sender][-1]:
-                        outcome.unplaced[str(sender)] = str(refusal)
-                else:
-                    outcome.add(student.id, done, str(origin["time_from"]))
-            # Anything at all can lie in a plain folder, but an LMS lists only students.
-            if student.id in outcome.placed or sender.lms != "folder":
-                enrol(gradebook, student)
+    with (
+        folder.locked("class collect"),
+        open_download(path) as download,
+        open_gradebook(folder) as gradebook,
+    ):
+        system, in_gradebook = download.system, enrolled(gradebook)
+        roster = _roster(folder, lesson, tables, in_gradebook)
+        known = Directory(in_gradebook if roster is None else roster)
+        uploads = system.uploads(download.entries, lesson, known)
+        claims, doubts = identify(system, uploads, known, roster is not None, by_group)
+        claims = _under_masks(folder, lesson, system, claims, uploads)
+        outcome = Collected(system)
+        outcome.unplaced = download.strays | {str(sender): why for sender, why in doubts.items()}
 
-    owners = {str(sender): student.id for sender, student in students.items()}
-    _remember(folder.unplaced(lesson), outcome.unplaced, owners, seen=set(map(str, uploads)))
+        # Anything at all can lie in a plain folder, but an LMS lists only students.
+        students = [student for claim in claims.values() for student in claim.students]
+        enrol(gradebook, *(each for each in students if system is not PLAIN or each.listed_by))
+        clock, owners = Clock(system, chain(*uploads.values()), zone), {}
+        for sender, claim in claims.items():
+            for upload in uploads[sender]:
+                refusal = _take(folder, lesson, sender, claim, upload, clock, outcome)
+            if refusal or claim.lack:  # Of the latest attempt.
+                outcome.unplaced[str(sender)] = refusal or claim.lack
+            if refusal:
+                owners[str(sender)] = [student.id for student in claim.students]
+        enrol(gradebook, *(each for each in students if each.id in outcome.placed))
+
+        for table in tables:
+            remembered.keep_table(folder, lesson, table)
+        latest = {
+            student.id: uploads[sender][-1]
+            for sender, claim in claims.items()
+            for student in ([claim.uploader] if claim.uploader else claim.students)
+        }
+        remembered.keep_replies(folder, lesson, latest)
+        _list_unplaced(folder.unplaced(lesson), outcome.unplaced, owners, set(map(str, uploads)))
     return outcome
 
 
-def _remember(file: Path, unplaced: dict[str, str], owners: dict[str, str], seen: set[str]) -> None:
+def _roster(
+    folder: ClassFolder, lesson: Lesson, tables: Sequence[ClassList], in_gradebook: list[Student]
+) -> list[Student] | None:
+    """The class, with what this assignment's tables say of it, given now or earlier."""
+    roster = class_roster(folder, in_gradebook)
+    is_fixed, kinds = bool(roster), {table.system for table in tables}
+    earlier = (each for each in remembered.tables(folder, lesson) if each.system not in kinds)
+    for rows in (
+        *(undated(each.students) for each in earlier),
+        *(each.students for each in tables),
+    ):
+        roster = joined(rows, roster or in_gradebook, admit_others=not is_fixed)
+    return roster
+
+
+def _under_masks(
+    folder: ClassFolder,
+    lesson: Lesson,
+    system: System,
+    claims: dict[Sender, Claim],
+    uploads: dict[Sender, list[Upload]],
+) -> dict[Sender, Claim]:
+    """Work that was collected anonymously keeps its id, and its marks, once the names are shown."""
+    masks = {
+        origin.upload or origin.key: student
+        for student in folder.students_who_submitted(lesson)
+        if (origin := Origin.load(folder.submitted(student, lesson)))
+        and origin.is_anonymous
+        and origin.lms == system.name
+    }
+
+    def masked(sender: Sender, claim: Claim) -> Claim:
+        mask = masks.get(uploads[sender][-1].number or sender.key)
+        if not mask or claim.group:
+            return claim
+        return Claim([replace(claim.students[0], id=mask, email="", lms_id="")])
+
+    return {sender: masked(sender, claim) for sender, claim in claims.items()}
+
+
+def _take(
+    folder: ClassFolder,
+    lesson: Lesson,
+    sender: Sender,
+    claim: Claim,
+    upload: Upload,
+    clock: Clock,
+    outcome: Collected,
+) -> str:
+    """Place one upload for each of its students. Returns the reason, if that failed for any."""
+    refusal = ""
+    try:
+        work = work_in(upload.entries, lesson)
+        if not work.modules and not work.notebook:
+            raise Refused(f"it holds neither {lesson.file} nor the notebook")
+        listed = next(filter(None, (each.time for each in claim.students)), "")
+        time, source = clock.time_of(upload, listed, work)
+        for student in claim.students:
+            who = clock.system.member(student) if claim.group else sender
+            origin = Origin(
+                lms=clock.system.name,
+                key=who.key,
+                name=who.name,
+                is_anonymous=who.is_anonymous,
+                upload=upload.number,
+                late=upload.is_late,
+                time=time and time.replace(microsecond=0),
+                time_from=source,
+                zone=clock.zone and str(clock.zone),
+                version=work.manifest.get("version"),
+                digest=work.digest,
+                notes=(DRAFT_NOTE,) * student.is_draft,
+                group=student.group if claim.group else "",
+                members=tuple(sorted(each.id for each in claim.group)),
+            )
+            try:
+                outcome.add(student.id, place(folder, lesson, student.id, work, origin), origin)
+            except Refused as error:
+                refusal = str(error)
+    except Refused as error:
+        return str(error)
+    except Exception as error:  # Whatever is wrong with one upload, the others are collected.
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            raise
+        return f"it could not be unpacked ({getattr(error, 'strerror', None) or error!s:.200})"
+    return refusal
+
+
+def _list_unplaced(
+    file: Path, unplaced: dict[str, str], owners: dict[str, list[str]], seen: set[str]
+) -> None:
     """Keep a list for the report. A sender stays on it until they are collected again."""
-    listed = {name: entry for name, entry in read_json(file).items() if name not in seen}
-    listed |= {name: {"why": why, "student": owners.get(name)} for name, why in unplaced.items()}
+    kept = read_json(file).items()
+    listed = {name: entry for name, entry in kept if entry.get("sender", name) not in seen}
+    for sender, why in unplaced.items():
+        students: Sequence[str | None] = owners.get(sender) or [None]
+        for student in students:
+            name = sender if len(students) == 1 else f"{sender}, for {student}"
+            listed[name] = {"why": why, "student": student, "sender": sender}
     if listed or file.exists():
         atomic_write(file, json.dumps(listed, indent=1))
-
-
-@contextmanager
-def _listing(path: Path) -> Iterator[Iterator[Entry]]:
-    if path.is_dir():
-        yield entries_in_folder(path)
-    elif is_zipfile(path):
-        with ZipFile(path) as archive:
-            yield entries_in_zip(archive)
-    else:
-        raise CourseError(f"{path} is neither a folder nor a zip that can be read.")
-
-
-def _work_in(upload: Upload, lesson: Lesson) -> Work:
-    work = pick_work(unpack(upload.entries), lesson)
-    if not work.modules and not work.notebook:
-        raise Refused(f"it holds neither {lesson.file} nor the notebook")
-    return work
-
-
-def _origin(
-    sender: Sender, upload: Upload, student: Student, work: Work, clock: Clock
-) -> dict[str, object]:
-    time, source = clock.time_of(upload, student, work)
-    return {
-        "lms": sender.lms,
-        "key": sender.key,
-        "upload": upload.number,
-        "late": upload.is_late,
-        "time": time and time.isoformat(timespec="seconds"),
-        "time_from": source,
-        "zone": clock.zone and str(clock.zone),
-        "version": work.manifest.get("version"),
-    }

@@ -7,6 +7,7 @@ from traitlets.config import Config
 from knncourse.classroom.grading.hooks import overrides
 from knncourse.classroom.grading.hooks.autograde import RebuildingExporter, RunChecks
 from knncourse.classroom.grading.hooks.export import ExportGrades
+from knncourse.classroom.lms.exchange import ReleaseFeedback
 
 
 def configure(c: Config, root: Path) -> None:
@@ -15,4 +16,5 @@ def configure(c: Config, root: Path) -> None:
     c.Autograde.autograde_preprocessors = [RunChecks]
     c.Execute.timeout = 300
     c.ExportApp.plugin_class = ExportGrades
+    c.ExchangeFactory.release_feedback = ReleaseFeedback
     overrides.install()

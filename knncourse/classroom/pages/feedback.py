@@ -37,7 +37,7 @@ def feedback_page(
             line=markdown.render_line,
             markdown_style=markdown.STYLE,
             duration=duration,
-            moment=partial(moment, zone=getattr(folder, "zone", None)),
+            moment=partial(moment, zone=folder.zone),
         )
     )
 

@@ -19,4 +19,8 @@ def here() -> "ClassFolder":
     from knncourse.classroom.folder import SETTINGS_FILE, ClassFolder
 
     places = (Path.cwd(), *Path.cwd().parents)
-    return ClassFolder.open(next((p for p in places if (p / SETTINGS_FILE).exists()), places[0]))
+    folder = ClassFolder.open(next((p for p in places if (p / SETTINGS_FILE).exists()), places[0]))
+    if folder.incoming.exists():  # Work is half-way in, so let its collection end, or end it.
+        with folder.locked("class collect"):
+            pass
+    return folder
