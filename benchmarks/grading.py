@@ -64,32 +64,44 @@ def marks(folder: ClassFolder) -> dict[str, object]:
     return {each.student.id: each.marks for each in read_sheets(folder, [LESSON])[0].standings}
 
 
+def sample_of(folder: ClassFolder, root: Path, size: int) -> ClassFolder:
+    """A copy of the course, seed and all, with students from across it, half of them wrong."""
+    shutil.copytree(folder.root, root, ignore=shutil.ignore_patterns("submitted"))
+    sample, students = ClassFolder.open(root), folder.students_who_submitted(LESSON)
+    for number in range(size):
+        student = students[number * len(students) // size // 2 * 2 + number % 2]
+        shutil.copytree(folder.submitted(student, LESSON), sample.submitted(student, LESSON))
+    return sample
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000])
-    parser.add_argument("--stock", type=int, default=100, help="submissions for stock nbgrader")
+    parser.add_argument("--size", type=int, default=100, help="submissions in the class")
+    parser.add_argument("--stock", type=int, default=8, help="of them, for stock nbgrader")
     options = parser.parse_args()
+    if options.size % 2 or not 0 < options.stock <= options.size:
+        parser.error("the class must be of an even size, and no smaller than the sample")
     print("| Grader | Submissions | Seconds | Seconds each | Peak MB |\n| --- |" + " ---: |" * 4)
 
     def row(grader: str, size: int, took: float, peak: float) -> None:
         print(f"| {grader} | {size:,} | {took:.1f} | {took / size:.3f} | {peak:.0f} |", flush=True)
 
-    ours: dict[str, object] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for size in options.sizes:
-            folder = make_class(Path(scratch, f"class{size}"), size)
-            row("`class grade`", size, *run(folder, "knncourse", "class", "grade"))
-            ours = ours or marks(folder)
-            shutil.rmtree(folder.root)
-        if size := options.stock:
-            folder = make_class(Path(scratch, "stock"), size)
-            took, peak = run(folder, "nbgrader", "autograde", LESSON.name, *STOCK_EXECUTE)
-            took += run(folder, "nbgrader", "generate_feedback", LESSON.name)[0]
-            row("stock `Execute` and feedback", size, took, peak)
-            theirs = marks(folder)
-            # Each course has its own seed, so this also shows whether the seed decides.
-            agree = sum(theirs[student] == ours.get(student) for student in theirs)
-            print(f"\nThe two give the same marks to {agree} of {size} students.")
+        folder = make_class(Path(scratch, "class"), options.size)
+        sample = sample_of(folder, Path(scratch, "sample"), options.stock)
+        ours, peak = run(folder, "knncourse", "class", "grade")
+        row("`class grade`", options.size, ours, peak)
+        stock, peak = run(sample, "nbgrader", "autograde", LESSON.name, *STOCK_EXECUTE)
+        stock += run(sample, "nbgrader", "generate_feedback", LESSON.name)[0]
+        row("stock `Execute` and feedback", options.stock, stock, peak)
+
+        # Its two commands start only once, however large the class.
+        start = 2 * run(sample, "nbgrader", "db", "assignment", "list")[0]
+        ratio = (start + (stock - start) * options.size / options.stock) / ours
+        print(f"\nOn {options.size:,} submissions, `class grade` is {ratio:.0f} times as fast.")
+        mine, theirs = marks(folder), marks(sample)
+        agree = sum(theirs[student] == mine[student] for student in theirs)
+        print(f"With one seed, the two give the same marks to {agree} of {len(theirs)} students.")
 
 
 if __name__ == "__main__":
