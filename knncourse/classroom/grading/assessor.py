@@ -50,22 +50,20 @@ def assess(submission: Submission, confined: bool) -> Assessment:
 def _judge(
     submission: Submission, points: dict[str, float], confined: bool
 ) -> tuple[dict[str, Result], list[Flag]]:
-    results, flags = {}, []
+    folder, results, flags = submission.folder, {}, []
     # Not in autograded/, where opening the notebook in Jupyter would run the code unconfined.
-    with tempfile.TemporaryDirectory(prefix="knncourse-", ignore_cleanup_errors=True) as scratch:
-        knnlib = stage(submission, Path(scratch))
-        secret, public = (
-            Judge(submission.folder.course, knnlib, seed, confined)
-            for seed in (submission.folder.seed, PUBLIC_SEED)
-        )
+    with (
+        tempfile.TemporaryDirectory(prefix="knncourse-", ignore_cleanup_errors=True) as scratch,
+        Judge(folder.course, stage(submission, Path(scratch)), folder.seed, confined) as judge,
+    ):
         for exercise in submission.lesson.exercises:
             if (name := exercise.name) not in points:
                 continue
-            result = results[name] = secret.check(exercise, every_part=True)
+            result = results[name] = judge.check(exercise, every_part=True)
             # Only lost marks get a second opinion: one for every pass would double the time.
             if not (result.diagnosis and result.diagnosis.call and points[name]):
                 continue
-            if (at_home := public.score(exercise)) != result.score:
+            if (at_home := judge.score(exercise, PUBLIC_SEED)) != result.score:
                 text = (
                     f"The seed decides `{name}`: {result.score:g} on the class's data, {at_home:g} "
                     f"on the data that students see. It fails on `{result.diagnosis.call}`"
