@@ -42,7 +42,9 @@ def make_download(scratch: Path, size: int) -> None:
     with zipfile.ZipFile(scratch / "submissions.zip", "w") as download:
         for student in sample.students_who_submitted(lesson):
             number = 1000 + int(student.removeprefix("s"))
-            work = shutil.make_archive(str(scratch / "work"), "zip", sample.submitted(student, lesson))
+            work = shutil.make_archive(
+                str(scratch / "work"), "zip", sample.submitted(student, lesson)
+            )
             download.write(work, f"student_{number}_{number + 5000}_01_distances-submission.zip")
     with (scratch / "canvas.csv").open("w", newline="") as stream:
         table = csv.writer(stream)

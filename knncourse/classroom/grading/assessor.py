@@ -97,8 +97,10 @@ def _doubts(submission: Submission, results: dict[str, Result]) -> Iterator[Flag
             unloaded = [other for other in unloaded if other != name]
 
     cost = f" That cost {', '.join(f'`{name}`' for name in unloaded)}." if unloaded else ""
-    if slips := [*dict.fromkeys(slip.text for r in results.values() for slip in r.slips)]:
-        more = f" There are {len(slips) - 1} more such." if slips[1:] else ""
+    # Where a diagnosis quotes the error, its own result's slip leaves that out.
+    every_slip = sorted((s for r in results.values() for s in r.slips), key=lambda s: len(s.text))
+    if slips := [*{(slip.file, slip.line): slip.text for slip in every_slip}.values()]:
+        more = f" Other statements left out: {len(slips) - 1}." if slips[1:] else ""
         yield Flag(f"{slips[0]}{more}{cost}", unloaded)
     elif unloaded and (diagnosis := uncalled[unloaded[0]].diagnosis):
         yield Flag(f"`{file}` does not load in full. {diagnosis.reason}{cost}", unloaded)
