@@ -1,6 +1,6 @@
 """Race cross_validate against scikit-learn's GridSearchCV, and print Markdown.
 
-    uv run python -m benchmarks.cross_validation
+    python -m benchmarks.cross_validation
 
 Both try k = 1 to 30 on the same five splits of 5,000 MNIST images, with their default search.
 """

@@ -1,9 +1,10 @@
 """Race FastIndex against scikit-learn, SciPy, pykdtree and faiss, and print Markdown.
 
-    uv run --group peers python -m benchmarks.search [WORDS]
+    python -m benchmarks.search [WORDS]
 
-WORDS keeps only the rows whose name holds them. A time is build plus query, the best of a few runs
-after compilation. The peers get their data already in the dtype that they like best.
+It needs the peers: `uv pip install --group peers`. WORDS keeps only the rows whose name holds them.
+A time is build plus query, the best of a few runs after compilation; a peer that is far behind
+runs once. The peers get their data already in the dtype that they like best.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from scipy.ndimage import zoom
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from benchmarks.peers import contenders
@@ -42,6 +44,24 @@ def labelled_fashion(folder):
 def fashion(m=10_000):
     train, _, test, _ = labelled_fashion(FASHION)
     return train, test[:m]
+
+
+def photos(n, m, side, dtype):
+    """Fashion-MNIST at another size, and as fractions unless the dtype is uint8."""
+
+    def convert(images):
+        resized = zoom(images.reshape(-1, 28, 28), (1, side / 28, side / 28), order=0)
+        rows = resized.reshape(len(images), -1)
+        return rows if dtype == "uint8" else (rows / 255).astype(dtype)
+
+    train, test = fashion(m)
+    return convert(train[:n]), convert(test)
+
+
+def digits(n, m):
+    from knncourse.data.digits import mnist
+
+    return np.split(np.random.default_rng(0).permutation(mnist()[0])[: n + m], [n])
 
 
 def uniform(n, m, dimension):
@@ -75,6 +95,10 @@ class Work:
     def name(self):
         if self.make is fashion:
             data = f"Fashion-MNIST, 60,000 x 784, {self.sizes[0]:,} queries"
+        elif self.make is photos:
+            data = "Fashion-MNIST, {0:,} x {2} x {2} {3}, {1:,} queries".format(*self.sizes)
+        elif self.make is digits:
+            data = "MNIST, {:,} x 784, {:,} queries".format(*self.sizes)
         else:
             data = "{0} {3}-d, {1:,} points, {2:,} queries".format(self.make.__name__, *self.sizes)
         extras = f", p = {self.p:g}" * (self.p != 2) + ", one at a time" * self.singly
@@ -87,6 +111,14 @@ GOALS = [
     Work(uniform, (200_000, 20_000, 8), goal=3),
     Work(uniform, (20_000, 20_000, 2), goal=2),
     Work(gaussian, (50_000, 4_000, 128), goal=1),
+    Work(uniform, (100_000, 2_000, 3), singly=True, goal=1),
+    Work(uniform, (2_000, 2_000, 2), k=1, singly=True, goal=1),
+    Work(uniform, (300, 30, 2), k=3, goal=1),
+    Work(uniform, (400, 400, 3), k=5, goal=1),
+    Work(photos, (30_000, 2_000, 14, "float32"), k=20, goal=3),
+    Work(photos, (20_000, 2_000, 28, "float64"), k=1, goal=3),
+    Work(photos, (20_000, 2_000, 40, "uint8"), k=50, goal=3),
+    Work(digits, (4_000, 1_000), k=3, goal=3),
 ]
 OTHERS = [
     Work(clusters, (200_000, 50_000, 3)),
@@ -109,7 +141,6 @@ OTHERS = [
     Work(gaussian, (50_000, 500, 64), p=np.inf),
     Work(clusters, (50_000, 1_000, 32), p=1),
     Work(fashion, (100,), k=5, p=1),
-    Work(uniform, (100_000, 2_000, 3), singly=True),
     Work(gaussian, (50_000, 300, 64), singly=True),
     Work(fashion, (100,), k=5, singly=True),
     Work(uniform, (1_000_000, 1, 3)),
@@ -119,14 +150,16 @@ OTHERS = [
 ]
 
 
-def best_time(run, budget=1.0):
-    """Return the shortest of as many runs as fit the budget: at least two, unless one is slow."""
-    time.sleep(0.15)  # The previous library's threads spin for a while before they rest.
+def best_time(run, to_beat=np.inf, budget=0.3):
+    """Return the shortest of the runs that fit the budget: at least two, if a second could win."""
+    time.sleep(0.12)  # The previous library's threads spin for a while before they rest.
     times = []
-    while (sum(times) < budget and len(times) < 50) or (len(times) < 2 and sum(times) < 3):
+    while len(times) < 2 or (sum(times) < budget and len(times) < 200):
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
+        if times[0] > min(3, max(2 * to_beat, budget / 10)):
+            break
     return min(times)
 
 
@@ -158,15 +191,15 @@ def race(work):
             query(batch, work.k)
 
     require_exact(points, queries, work)
-    ours = best_time(partial(run, lambda *given: FastIndex(*given).query, points, queries), 0.5)
+    ours = best_time(partial(run, lambda *given: FastIndex(*given).query, points, queries))
     small_calls = work.singly or len(queries) <= 100
     peers = contenders(
         points, queries, work.p, clustered=work.make is clusters, small_calls=small_calls
     )
-    times = {
-        name: best_time(partial(run, peer, points.astype(dtype), queries.astype(dtype)), 0.5)
-        for name, (peer, dtype) in peers.items()
-    }
+    times = {}
+    for name, (peer, dtype) in peers.items():
+        its_run = partial(run, peer, points.astype(dtype), queries.astype(dtype))
+        times[name] = best_time(its_run, to_beat=min(times.values(), default=np.inf))
     ranked = [f"{name} {show(times[name])}" for name in sorted(times, key=times.get)]
     ratio = f"**{min(times.values()) / ours:.2f}x**"
     goal = [f"{work.goal}x"] if work.goal else []
@@ -211,7 +244,7 @@ def first_call_rows(wanted):
 
 
 def memory_rows(wanted):
-    for work in GOALS:
+    for work in GOALS[:5]:
         if wanted(name := f"memory: {work.name}"):
             points, queries = work.make(*work.sizes)
             FastIndex(points).query(queries, work.k)
