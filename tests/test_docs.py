@@ -58,7 +58,14 @@ def test_benchmarks_start(command):
 
 def test_ci_runs_the_test_command_in_the_readme():
     (command,) = (line for line in commands("README.md") if "pytest" in line)
-    assert command.split(" && ")[-1] in (ROOT / ".ci/run").read_text()
+    assert command.removeprefix(".venv/bin/") in (ROOT / ".ci/run").read_text()
+
+
+def test_windows_gets_the_same_commands_in_a_form_that_powershell_5_takes():
+    (block,) = re.findall(r"```powershell\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    translated = block.replace(".\\.venv\\Scripts\\", ".venv/bin/").replace("py -m", "python3 -m")
+    assert translated.splitlines() == commands("README.md")[:3]
+    assert not any("&&" in line for line in commands("README.md"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
