@@ -13,6 +13,8 @@ ODDS = 100
 """Against a class having even one finding by chance."""
 ORDINARY = 1 / 3
 """With this share of a class matching somebody, an exercise has few ways of being done."""
+MARGIN = 4
+"""There, only what is so many times as peculiar as any other pair's match counts."""
 SAME = 0.8
 """With this overlap, two passages are versions of one."""
 STEEPNESS = 8
@@ -62,17 +64,18 @@ def surprise(passages: Sequence[Set[Phrase]], given: Set[Phrase], scale: Scale) 
         shared = (has * is_own * weights) @ has.T
         return np.maximum(0, np.minimum(shared, shared.T) - scale.free) / scale.tenfold
 
-    # However many copy the published work, that makes it no likelier to be their own. But
-    # between two students, a match is as likely as such matches are in the class, unless it is
-    # made of phrases that hardly anyone else uses. Those count half where matches are ordinary.
-    found, writers = by_length(1 - use), np.flatnonzero(is_written[1:]) + 1
-    if len(writers) > 2:
+    np.fill_diagonal(alike, False)
+    found = by_length(1 - use) * alike
+    # However many copy the published work, that makes it no likelier to be their own. But between
+    # two students a match is as likely as the class shows it to be, unless it is made of phrases
+    # that hardly anyone else uses.
+    if len(writers := np.flatnonzero(is_written[1:]) + 1) > 2:
         among = np.ix_(writers, writers)
-        by_count, is_rare = _frequency(overlap[among])
-        peculiar = by_length((1 - use) ** STEEPNESS)[among] * np.where(is_rare, 1, 0.5)
+        peculiar = (by_length((1 - use) ** STEEPNESS) * alike)[among]
+        by_count, is_ordinary = _frequency(overlap[among])
+        peculiar -= is_ordinary * MARGIN * np.sort(peculiar.max(axis=1))[-3]
         found[among] = np.maximum(np.minimum(found[among], by_count), peculiar)
-    np.fill_diagonal(found, 0)
-    return found * alike
+    return found
 
 
 def needed(students: int) -> tuple[float, float]:
@@ -82,11 +85,10 @@ def needed(students: int) -> tuple[float, float]:
 
 
 def _frequency(overlap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each pair, the surprise at how few come as close to them, and whether few pairs do."""
+    """For each pair, the surprise at how few come as close to them, and whether many pairs do."""
     others = len(overlap) - 1
     ranked = np.sort(overlap, axis=1)[:, :-1]
     as_close = others - np.array(list(map(np.searchsorted, ranked, overlap)))
     with_such_a_match = len(overlap) - np.searchsorted(np.sort(ranked[:, -1]), overlap)
-    is_rare = with_such_a_match - 2 < ORDINARY * (others - 1)
     by_count = np.log10(others / np.maximum(1, np.maximum(as_close, as_close.T)))
-    return by_count, is_rare
+    return by_count, with_such_a_match - 2 >= ORDINARY * (others - 1)
