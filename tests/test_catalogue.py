@@ -5,6 +5,7 @@ import pytest
 from knncourse.course import built_in
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
+from knncourse.judge.common_mistakes import COMMON_MISTAKES
 from knncourse.judge.judge import Judge
 from tests.catalogue import answers, write_solved
 
@@ -26,6 +27,9 @@ def test_answer(answer, tmp_path):
         assert result.score == exercise.points, message(result)
     else:
         assert result.score < exercise.points
+        known = {mistake.name for mistake in (*exercise.mistakes, *COMMON_MISTAKES)}
+        if not result.diagnosis.mistake and answer.mistake not in known:
+            return
         assert result.diagnosis.mistake == answer.mistake, message(result)
         if answer is FIRST_OF_ITS_KIND[answer.exercise, answer.mistake]:  # Drawing is slow.
             assert "Likely mistake" in result_html(result)

@@ -58,11 +58,34 @@ def as_indices(
     return array.astype(int)
 
 
+def as_list(
+    value: Any, what: str = "The result", expected: Any = None, length: int | None = None
+) -> list[Any]:
+    """The items of a list, a tuple or an array."""
+    if not _is_sequence(value):
+        raise Malformed(
+            f"{what} should be a list or an array, even with one item or none.", expected
+        )
+    if length not in (None, len(value)):
+        raise Malformed(f"{what} should have {length} items, not {len(value)}.", expected)
+    return list(value)
+
+
+def as_index_list(value: Any, n: int, what: str = "The indices", expected: Any = None) -> list[int]:
+    """Any number of indices, in one flat row."""
+    shape = (len(as_list(value, what, expected)),)
+    return list(as_indices(value, shape, n, what, expected).tolist())
+
+
 def as_tuple(value: Any, *names: str, expected: Any = None) -> tuple[Any, ...]:
     """Several results, returned together."""
-    if not isinstance(value, tuple | list | np.ndarray) or len(value) != len(names):
+    if not _is_sequence(value) or len(value) != len(names):
         raise Malformed(f"The result should be `({', '.join(names)})`.", expected)
     return tuple(value)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple) or np.ndim(value) > 0
 
 
 def require_close(

@@ -43,7 +43,7 @@ def fewer(*names: str, axis: int = 0, keep: Callable[[Case], int] = lambda _: 1)
                 gone = range(start, min(start + run, size))
                 if size - len(gone) >= keep(case):
                     yield case | {
-                        name: _like(case[name], np.delete(case[name], gone, axis))
+                        name: in_form_of(case[name], np.delete(case[name], gone, axis))
                         for name in present
                     }
             run //= 2
@@ -65,7 +65,7 @@ def rounder(*names: str) -> Step:
             rounded = {name: np.round(array, decimals) + 0.0 for name, array in floats.items()}
             if all(np.array_equal(rounded[name], floats[name]) for name in floats):
                 return
-            yield case | {name: _like(case[name], rounded[name]) for name in floats}
+            yield case | {name: in_form_of(case[name], rounded[name]) for name in floats}
 
     return step
 
@@ -81,7 +81,7 @@ def smaller(name: str, least: int = 1) -> Step:
     return step
 
 
-def _like(original: object, array: np.ndarray) -> object:
+def in_form_of(original: object, array: np.ndarray) -> object:
     """Keep a list a list: being one may be why the case fails."""
     if isinstance(original, np.ndarray):
         return array

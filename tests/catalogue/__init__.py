@@ -9,6 +9,7 @@ from textwrap import dedent, indent
 
 from knncourse import reference
 from knncourse.course import built_in
+from knncourse.judge.common_mistakes import COMMON_MISTAKES, REMEMBERS
 from knncourse.source import function_source, with_function
 
 
@@ -55,7 +56,8 @@ def answers():
         for mistake in exercise.mistakes
         if mistake.example
     ]
-    return examples + listed
+    common = [wrong("euclidean", m.name, m.example) for m in (REMEMBERS, *COMMON_MISTAKES)]
+    return examples + common + listed
 
 
 def write_solved(workspace, *replacements):

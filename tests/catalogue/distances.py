@@ -96,7 +96,7 @@ ANSWERS = [
     wrong("minkowski", "no absolute value", INF + "return np.sum(d**p) ** (1 / p)"),
     wrong(
         "minkowski",
-        "no absolute value",
+        "no absolute value for p = inf",
         D + "return d.max() if p == np.inf else np.linalg.norm(d, p)",
     ),
     wrong("minkowski", "a square root whatever p is", INF + "return np.sqrt(np.sum(abs(d)**p))"),

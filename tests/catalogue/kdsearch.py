@@ -103,7 +103,7 @@ IN_ANY_SEARCH = [
     ("the pruning test is the wrong way round", TEST, "abs(gap) > reach()"),
     ("near and far are swapped", "if gap < 0", "if gap > 0"),
     ("the same child is always the near one", "if gap < 0", "if True"),
-    ("a variable is not shared", "    measure(node)", "    measure(node); held = held[:]"),
+    ("a variable has no value yet", "    measure(node)", "    measure(node); held = held[:]"),
     ("the search never backtracks", TEST, "False"),
     ("the search never backtracks", "search(root)", "for node in descend(root, t): measure(node)"),
     ("the search never backtracks", FAR, "pass"),
@@ -123,7 +123,7 @@ IN_ANY_SEARCH = [
     ),
     ("no backtracking inside the far branch", FAR, "far and [measure(n) for n in descend(far, t)]"),
     (
-        "gives up where the near child is missing",
+        "an only child is never searched",
         *(
             "    measure(node)\n",
             "",

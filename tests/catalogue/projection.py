@@ -45,7 +45,7 @@ ANSWERS = [
     axes_wrong(
         "the coordinates are reversed, not the axes", CENTRED + EIGH + "return v[::-1][:, :r].T"
     ),
-    axes_wrong("the axes are in columns", CENTRED + EIGH + "return v[:, ::-1][:, :r]"),
+    axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[:, ::-1][:, :r]"),
     axes_wrong("the axes do not have length 1", CENTRED + EIGH + "return (v * w).T[::-1][:r]"),
     axes_wrong("r is ignored", CENTRED + EIGH + "return v.T[::-1]"),
     axes_wrong("the least spread comes first", CENTRED + EIGH + "return v.T[:r]"),

@@ -78,7 +78,7 @@ ANSWERS = [
     wrong("scan_one", "a list of pairs", LIST + "return sorted(zip(d, range(len(d))))[:k]"),
     wrong("scan_one", "points in place of indices", SORTED + "return d[i], np.array(points)[i]"),
     wrong("scan_one", "the distances belong to other points", SORTED + "return d[:k], i"),
-    wrong("scan_one", "the distances belong to other points", SORTED + "return d, i"),
+    wrong("scan_one", "all the distances are returned", SORTED + "return d, i"),
     wrong("scan_one", "the root is missing", SORTED + "return d[i] ** 2, i"),
     wrong("scan_one", "p is not passed on", "p = 2\n" + SORTED + "return d[i], i"),
     wrong(
@@ -133,7 +133,7 @@ ANSWERS = [
     wrong("k_smallest", "not in order", CHOSEN + "return c"),
     wrong(
         "k_smallest",
-        "the indices are sorted, not the values",
+        "not in order",
         V + "return np.sort(np.argsort(v)[..., :k])",
     ),
     wrong(
@@ -263,6 +263,12 @@ ANSWERS = [
         "linear_scan",
         "whole rows are picked from the table",
         "t = pairwise_distances(queries, points, p)\ni = k_smallest(t, k)\nreturn t[i], i",
+    ),
+    wrong(
+        "linear_scan",
+        "uses another library",
+        "return BareIndex(points, p).query(queries, k)",
+        "from knncourse.checks.voting.harness import BareIndex",
     ),
     right("linear_scan", "a query at a time", by_query()),
     right("linear_scan", "blocks of 512", by_block("range(0, len(q), size)", "512"), SEARCH),

@@ -62,7 +62,7 @@ ANSWERS = [
     wrong("errors_by_k", "rows are sliced in place of columns", voting("majority_vote(t[:k])")),
     wrong(
         "errors_by_k",
-        "labels must be 0, 1, 2 and so on",
+        "labels are taken to be small whole numbers",
         voting("[np.bincount(row[:k]).argmax() for row in t]"),
     ),
     wrong(
@@ -201,7 +201,7 @@ ANSWERS = [
     wrong("cross_validate", "distances are used as indices", validating().replace("_, i", "i, _")),
     wrong(
         "cross_validate",
-        "a split's indices must be arrays",
+        "a list is indexed by an array",
         validating(column="errors_by_k(y[a[i]], y[b], ks)"),
     ),
     right("cross_validate", "every neighbour", validating(query="X[b], len(a)")),

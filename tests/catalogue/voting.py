@@ -1,6 +1,8 @@
 from tests.catalogue import right, wrong
 
 DIGITS = "labels are taken to be small whole numbers"
+COMPARED = "the labels are compared, not their counts"
+EXACT = "an exact match does not take all the weight"
 TIE = "a tie goes to the wrong label"
 COUNTS = "counts = Counter(labels)\n"
 UNIQUE = "classes, counts = np.unique(labels, return_counts=True)\n"
@@ -35,9 +37,9 @@ ANSWERS = [
         UNIQUE + "is_tied = sum(counts == counts.max()) > 1\n"
         "return min(labels) if is_tied else classes[counts.argmax()]",
     ),
-    wrong("vote", "the largest label wins", COUNTS + "return max(counts)"),
-    wrong("vote", "the largest label wins", COUNTS + "return sorted(counts.items())[-1][0]"),
-    wrong("vote", "the smallest label wins", COUNTS + "return min(counts.items())[0]"),
+    wrong("vote", COMPARED, COUNTS + "return max(counts)"),
+    wrong("vote", COMPARED, COUNTS + "return sorted(counts.items())[-1][0]"),
+    wrong("vote", COMPARED, COUNTS + "return min(counts.items())[0]"),
     wrong("vote", "the rarest label wins", COUNTS + "return sorted(counts, key=counts.get)[0]"),
     wrong("vote", "the rarest label wins", UNIQUE + "return classes[counts.argmin()]"),
     wrong("vote", "the count in place of the label", COUNTS + "return max(counts.values())"),
@@ -183,7 +185,7 @@ ANSWERS = [
     wrong("classify", "always weighted", VOTERS + "return majority_vote(y, distance_weights(d))"),
     wrong("classify", "the distance is used as the weight", voted("d")),
     wrong("classify", "the distance is squared", voted("distance_weights(d**2)")),
-    wrong("classify", "division by a zero distance", voted("1 / d")),
+    wrong("classify", EXACT, voted("1 / d")),
     wrong(
         "classify",
         "indices in place of what they stand for",
@@ -239,9 +241,7 @@ ANSWERS = [
     ),
     wrong("regress", "the distance is used as the weight", PLAIN + "return np.average(y, 1, d)"),
     wrong("regress", "the distance is squared", PLAIN + "return np.average(y, 1, 1 / d**2)"),
-    wrong(
-        "regress", "division by a zero distance", PLAIN + "return (y / d).sum(1) / (1 / d).sum(1)"
-    ),
+    wrong("regress", EXACT, PLAIN + "return (y / d).sum(1) / (1 / d).sum(1)"),
     wrong(
         "regress",
         "a weighted sum is divided by k",

@@ -1,6 +1,9 @@
-from knncourse.checks.distances import two_points
+from knncourse.checks.distances import formulas, two_points
+from knncourse.checks.distances.formulas import uses
+from knncourse.checks.distances.two_points import GAPS
 from knncourse.checks.inputs import examples
-from knncourse.judge import Exercise, Part
+from knncourse.geometry.distances import norms
+from knncourse.judge import Exercise, Mistake, Part
 
 EXERCISE = Exercise(
     name="euclidean",
@@ -12,7 +15,21 @@ EXERCISE = Exercise(
         Part("lists and integer arrays", 1, two_points.typed_pairs),
         Part("inputs left unchanged", 1, two_points.random_pairs, unchanged=True),
     ),
-    mistakes=two_points.mistakes(2),
+    mistakes=(
+        formulas.no_root(GAPS + "return np.sum(d ** 2)"),
+        formulas.divides_for_a_root(GAPS + "return np.sum(d ** 2) ** 1/2"),
+        formulas.early_root(GAPS + "return np.sum(np.sqrt(d ** 2))"),
+        formulas.only_the_plane(
+            uses(lambda d, _: norms(d[:2], 2)), GAPS + "return np.hypot(d[0], d[1])"
+        ),
+        Mistake(
+            "added up before the power",
+            "The differences are added first, so they cancel or reinforce one another. Square "
+            "each, and add afterwards: `np.sum(gaps ** 2)`, not `np.sum(gaps) ** 2`.",
+            uses(lambda d, _: abs(d.sum())),
+            GAPS + "return np.sqrt(np.sum(d) ** 2)",
+        ),
+    ),
     simplify=two_points.SIMPLIFY,
     draw=two_points.drawer(2),
     hints=(

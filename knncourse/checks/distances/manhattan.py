@@ -1,5 +1,8 @@
-from knncourse.checks.distances import two_points
+from knncourse.checks.distances import formulas, two_points
+from knncourse.checks.distances.formulas import uses
+from knncourse.checks.distances.two_points import GAPS
 from knncourse.checks.inputs import examples
+from knncourse.geometry.distances import norms
 from knncourse.judge import Exercise, Part
 
 EXERCISE = Exercise(
@@ -12,7 +15,15 @@ EXERCISE = Exercise(
         Part("lists and integer arrays", 1, two_points.typed_pairs),
         Part("inputs left unchanged", 1, two_points.random_pairs, unchanged=True),
     ),
-    mistakes=two_points.mistakes(1),
+    mistakes=(
+        formulas.no_absolute_value(
+            uses(lambda d, _: d.sum(), lambda d, _: -d.sum(), lambda d, _: abs(d.sum())),
+            GAPS + "return abs(np.sum(d))",
+        ),
+        formulas.only_the_plane(
+            uses(lambda d, _: norms(d[:2], 1)), GAPS + "return abs(d[0]) + abs(d[1])"
+        ),
+    ),
     simplify=two_points.SIMPLIFY,
     draw=two_points.drawer(1),
     hints=(

@@ -1,11 +1,14 @@
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.distances import two_points
+from knncourse.checks.distances import formulas, two_points
+from knncourse.checks.distances.formulas import uses
+from knncourse.checks.distances.two_points import GAPS
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Maker, Mistake, Part, behaves_like
+from knncourse.judge import Case, Exercise, Maker, Part
 
 
 def with_p(pairs: Maker, *ps: float) -> Maker:
@@ -15,8 +18,9 @@ def with_p(pairs: Maker, *ps: float) -> Maker:
     return cases
 
 
-def with_whole_p(a: list[float], b: list[float], p: float) -> float:
-    return float(np.linalg.norm(np.subtract(a, b, dtype=float), int(p) if p < np.inf else p))
+def signed(sign: int, differences: np.ndarray, p: float) -> float:
+    gaps = sign * differences
+    return float(gaps.max() if p == np.inf else np.sum(gaps**p) ** (1 / p))
 
 
 EXERCISE = Exercise(
@@ -34,11 +38,13 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, with_p(two_points.random_pairs, 1, 2, 3), unchanged=True),
     ),
     mistakes=(
-        *two_points.mistakes(2),
-        Mistake(
-            "p is rounded down",
-            "p need not be a whole number. Use it as it is given, without `int`.",
-            behaves_like(with_whole_p),
+        formulas.no_root(GAPS + "return np.sum(abs(d) ** p)"),
+        formulas.divides_for_a_root(GAPS + "return np.sum(abs(d) ** p) ** 1/p"),
+        formulas.square_root(GAPS + "return np.sqrt(np.sum(abs(d) ** p))"),
+        formulas.early_root(GAPS + "return np.sum((abs(d) ** p) ** (1 / p))"),
+        formulas.formula_at_inf(GAPS + "return np.sum(abs(d) ** p) ** (1 / p)"),
+        formulas.no_absolute_value(
+            uses(partial(signed, 1), partial(signed, -1)), GAPS + "return np.sum(d ** p) ** (1 / p)"
         ),
     ),
     simplify=two_points.SIMPLIFY,

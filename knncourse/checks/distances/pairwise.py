@@ -7,15 +7,17 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.distances.formulas import formula_mistakes
+from knncourse.checks.distances import formulas
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.geometry.distances import differences, distance_table
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
+from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
 SHAPES = ((2, 3, 2), (3, 3, 3), (4, 2, 2), (9, 14, 8))
 THIN_SHAPES = ((1, 4, 2), (5, 1, 3), (4, 6, 1))
+GAPS = "gaps = abs(np.asarray(queries, float)[:, None] - points)\n"
 WRONG_AXES = (0, 1, (1, 2), None)
 
 
@@ -72,12 +74,6 @@ def summed_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
     return (np.abs(differences(queries, points)) ** p).sum(axis) ** (1 / p)
 
 
-def largest_along(axis: Any, queries: Any, points: Any, p: float = 2) -> Any:
-    if p == np.inf:
-        return np.abs(differences(queries, points)).max(axis)
-    return distance_table(queries, points, p)
-
-
 def squares_before_subtracting(evidence: Evidence) -> bool:
     def passes_at(x: float) -> bool:
         queries, points = np.array([[x, 0], [x, 2]]), np.array([[x + 1, 0], [x, 5]])
@@ -97,8 +93,9 @@ def is_nan_at_exactly_zero(evidence: Evidence) -> bool:
 
 def pairs_row_with_row(evidence: Evidence) -> bool:
     queries = np.asarray(evidence.case["queries"], dtype=float)
-    square = evidence.run(evidence.case | {"queries": queries, "points": queries + 1})
-    return evidence.reply.error == "ValueError" and np.shape(square.value) == (len(queries),)
+    square = evidence.run({"queries": queries, "points": queries + 1})
+    row_with_row = np.full(len(queries), queries.shape[1] ** 0.5)
+    return evidence.reply.error == "ValueError" and same(square.value, row_with_row)
 
 
 EXERCISE = Exercise(
@@ -122,15 +119,8 @@ EXERCISE = Exercise(
         ),
     ),
     mistakes=(
-        Mistake(
-            "rows and columns are swapped",
-            "This table has a row for each point. It should have a row for each query: "
-            "`queries[:, None]` puts the queries down the side.",
-            behaves_like(lambda queries, points, p=2: distance_table(points, queries, p)),
-        ),
-        *formula_mistakes(
-            lambda formula: lambda queries, points, p=2: formula(differences(queries, points), p)
-        ),
+        formulas.no_root(GAPS + "return (gaps ** p).sum(axis=2)"),
+        formulas.formula_at_inf(GAPS + "return (gaps ** p).sum(axis=2) ** (1 / p)"),
         Mistake(
             "zero divided by zero",
             "When a query is one of the points, every gap is 0. Do not divide by the largest gap "
@@ -149,12 +139,6 @@ EXERCISE = Exercise(
             "The gaps have shape (m, n, d), and it is the last axis, the coordinates, that must "
             "go: `axis=2`. A sum with no axis, like that in `minkowski`, adds up everything.",
             behaves_like(*(partial(summed_along, axis) for axis in WRONG_AXES)),
-        ),
-        Mistake(
-            "the largest gap along the wrong axis",
-            "For p = inf, each pair has its own largest gap. The maximum needs `axis=2`, just as "
-            "the sum does.",
-            behaves_like(*(partial(largest_along, axis) for axis in WRONG_AXES)),
         ),
         Mistake(
             "each query meets only one point",

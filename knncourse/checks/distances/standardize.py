@@ -117,7 +117,7 @@ def overflows(evidence: Evidence) -> bool:
 def moves_train_with_other(evidence: Evidence) -> bool:
     train, other = floats(evidence.original)
     first, second = (
-        evidence.run({"train": train, "other": o}).value for o in (other, 2 * other + 1)
+        evidence.answer_to({"train": train, "other": o}) for o in (other, 2 * other + 1)
     )
     return not np.allclose(first[0], second[0], equal_nan=True)
 
@@ -125,10 +125,11 @@ def moves_train_with_other(evidence: Evidence) -> bool:
 def forgets_where_other_is(evidence: Evidence) -> bool:
     train = np.array([[0.0, 1.0], [2.0, 5.0], [7.0, 3.0]])
     first, moved, wider = (
-        np.asarray(evidence.run({"train": train, "other": other}).value[1])
+        np.asarray(evidence.answer_to({"train": train, "other": other})[1])
         for other in (train, train + 10, 3 * train - 2 * train.mean(axis=0))
     )
-    return np.allclose(first, moved) or np.allclose(first, wider)
+    is_scaled = np.allclose(first.mean(axis=0), 0) and np.allclose(first.std(axis=0), 1, atol=0.2)
+    return is_scaled and (np.allclose(first, moved) or np.allclose(first, wider))
 
 
 def fails_only_on(is_suspect: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
@@ -198,11 +199,6 @@ EXERCISE = Exercise(
                 using(column_means, lambda train, ddof: train.std(ddof=ddof)),
                 using(np.mean, lambda train, ddof: train.std(axis=0, ddof=ddof)),
             ),
-        ),
-        Mistake(
-            "divided by the variance",
-            "The standard deviation is the square root of the variance: use `np.std`.",
-            like(using(column_means, lambda train, ddof: train.var(axis=0, ddof=ddof))),
         ),
         Mistake(
             "a constant column is divided",

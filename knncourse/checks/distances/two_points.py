@@ -8,16 +8,17 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
-from knncourse.checks.distances.formulas import formula_mistakes
 from knncourse.checks.inputs import SCALES, cloud, other_types
 from knncourse.geometry.distances import distance_tolerance, norms
-from knncourse.judge import Case, Evidence, Mistake, behaves_like
+from knncourse.judge import Case
 from knncourse.judge.shrinker import fewer, rounder
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EDGES = "one coordinate, equal points, other scales"
+GAPS = "d = np.subtract(a, b, dtype=float)\n"
+"""How the examples of mistakes begin."""
 SIMPLIFY = (fewer("a", "b", keep=lambda _: 2), rounder("a", "b"))
 
 
@@ -49,38 +50,6 @@ def verifier(default_p: float) -> Callable[[Case, Any], None]:
         require_close(value, expected, distance_tolerance(case["a"], case["b"]), "The distance")
 
     return verify
-
-
-def mistakes(default_p: float) -> tuple[Mistake, ...]:
-    def is_not_summed(evidence: Evidence) -> bool:
-        return np.shape(evidence.value) == np.shape(evidence.case["a"])
-
-    def after(change: Callable[[Any], np.ndarray]) -> Callable[[Evidence], bool]:
-        """Fits a function that is right, but for what it first does to each point."""
-        return behaves_like(lambda a, b, p=default_p: norms(change(a) - change(b), p))
-
-    return (
-        *formula_mistakes(
-            lambda formula: lambda a, b, p=default_p: formula(_difference({"a": a, "b": b}), p)
-        ),
-        Mistake(
-            "the coordinates lose their signs",
-            "From -1 to 1 is a gap of 2, but their absolute values are equal. Subtract first, "
-            "and take `np.abs` of the difference.",
-            after(lambda point: np.abs(np.asarray(point, dtype=float))),
-        ),
-        Mistake(
-            "fractions are cut off",
-            "Converting to `int` turns 0.9 into 0. Convert to `float`.",
-            after(np.trunc),
-        ),
-        Mistake(
-            "the terms are not added up",
-            "There is one number for each coordinate. A distance is a single number: `np.sum` "
-            "them.",
-            is_not_summed,
-        ),
-    )
 
 
 def drawer(default_p: float) -> Callable[[Case, Any], "Picture | None"]:

@@ -8,10 +8,10 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.fast.harness import box
 from knncourse.checks.fast.kernels import (
-    KERNEL_MISTAKES,
     LIBRARIES,
     Reduce,
     compiled_parts,
+    compiling_mistakes,
     reduced,
     reducing_mistakes,
     replaying,
@@ -21,6 +21,13 @@ from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"low": np.zeros(2), "high": np.full(2, 2.0), "query": np.array([5.0, -4.0]), "p": 2.0}
+BOX = """
+total = 0.0
+for a in range(len(query)):
+    gap = max(low[a] - query[a], query[a] - high[a], 0.0)
+    total = add_gap(total, gap, p)
+return total
+"""
 
 
 def to_box(low: np.ndarray, high: np.ndarray, query: np.ndarray) -> np.ndarray:
@@ -136,8 +143,8 @@ EXERCISE = Exercise(
             "and above it `query - high`.",
             with_gaps(lambda low, high, query: np.maximum(query - low, high - query)),
         ),
-        *reducing_mistakes(answer),
-        *KERNEL_MISTAKES,
+        *reducing_mistakes(answer, BOX),
+        *compiling_mistakes(BOX),
     ),
     simplify=(
         fewer("low", "high", "query", keep=lambda _: 2),

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import as_array, as_floats, as_tuple
 from knncourse.checks.fast.harness import insertion
-from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
+from knncourse.checks.fast.kernels import LIBRARIES, compiled_parts, compiling_mistakes, replaying
 from knncourse.checks.inputs import SCALES, examples, grid
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong, behaves_like
 from knncourse.judge.display import show
@@ -19,6 +19,15 @@ EXAMPLE = {
     "distance": 2.0,
     "index": 20,
 }
+INSERT = """
+if distance >= distances[-1]: return
+j = len(distances) - 1
+while j > 0 and distances[j - 1] > distance:
+    distances[j] = distances[j - 1]
+    indices[j] = indices[j - 1]
+    j -= 1
+distances[j] = distance; indices[j] = index
+"""
 
 
 def inserted(
@@ -102,8 +111,8 @@ def smear(row: np.ndarray, value: Any, place: int) -> None:
 
 
 def only_distances_move(evidence: Evidence) -> bool:
-    distances, indices = evidence.run(EXAMPLE).value
-    return distances.tolist() == [1, 2, 4] and indices.tolist() in ([10, 40, 90], [10, 20, 90])
+    distances, indices = evidence.answer_to(EXAMPLE)
+    return list(distances) == [1, 2, 4] and list(indices) in ([10, 40, 90], [10, 20, 90])
 
 
 def fails_only_at(place: int) -> Callable[[Evidence], bool]:
@@ -173,7 +182,7 @@ EXERCISE = Exercise(
             "a newcomer that is too far gets in",
             "It is farther than all k, yet it pushes out the worst. Compare it with "
             "`distances[-1]` first.",
-            lambda evidence: evidence.run(EXAMPLE | {"distance": 12.0}).value[0][-1] == 12,
+            lambda evidence: evidence.answer_to(EXAMPLE | {"distance": 12.0})[0][-1] == 12,
         ),
         Mistake(
             "first place goes wrong",
@@ -181,13 +190,7 @@ EXERCISE = Exercise(
             "and stop there: `distances[-1]` is no error, but the other end of the row.",
             fails_only_at(0),
         ),
-        Mistake(
-            "last place goes wrong",
-            "All is well unless the newcomer beats only the worst. Then nothing has to move, but "
-            "it must still be stored, in the last place.",
-            fails_only_at(2),
-        ),
-        *KERNEL_MISTAKES,
+        *compiling_mistakes(INSERT),
     ),
     simplify=(fewer("distances", "indices", keep=lambda _: 3),),
     hints=(

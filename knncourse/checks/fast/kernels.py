@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.judge import Budget, Case, Maker, Mistake, Part, Verdict, behaves_like
+from knncourse.judge import Budget, Case, Maker, Mistake, Part, behaves_like
+from knncourse.judge.evidence import is_over_budget
 
 LIBRARIES = ("numba", "threadpoolctl")
+ADD = "total = add_gap(total, gap, p)"
+
 Reduce = Callable[[np.ndarray, float], Any]
 """Turns gaps, with the coordinates along the first axis, into reduced distances."""
 
@@ -33,41 +36,40 @@ def replaying(template: str) -> Callable[[Mapping[str, str]], str]:
     return lambda code: template.format(**code, how="" if "compiled" in code else ".py_func")
 
 
-def reducing_mistakes(answer: Callable[[Reduce], Callable[..., Any]]) -> tuple[Mistake, ...]:
-    """Mistakes in combining the gaps. `answer` makes a whole kernel from a way to combine them."""
+def reducing_mistakes(
+    answer: Callable[[Reduce], Callable[..., Any]], right: str
+) -> tuple[Mistake, ...]:
+    """Mistakes in combining the gaps.
+
+    `answer` makes a whole kernel from a way to combine them. The examples are made from `right`.
+    """
     return (
         Mistake(
             "the root is taken",
             "This is the true distance. A search only compares distances, so kernels leave them "
             "reduced: for p = 2, the sum of the squares with no root.",
             behaves_like(answer(lambda gaps, p: np.linalg.norm(gaps, p, axis=0))),
+            right.replace(ADD, "total = np.hypot(total, gap)"),
         ),
         Mistake(
             "p is ignored",
             "The gaps are squared whatever p is. `add_gap(total, gap, p)` knows all three rules.",
             behaves_like(answer(lambda gaps, p: reduced(gaps, 2))),
-        ),
-        Mistake(
-            "only the last axis counts",
-            "Each axis overwrites the total. Hand `add_gap` the total so far, not 0.",
-            behaves_like(answer(lambda gaps, p: reduced(gaps[-1:], p))),
-        ),
-        Mistake(
-            "only the first axis counts",
-            "The other axes never reach the total. Is there a `return` inside the loop?",
-            behaves_like(answer(lambda gaps, p: reduced(gaps[:1], p))),
+            right.replace(ADD, "total += gap * gap"),
         ),
         Mistake(
             "the total stays at 0",
             "`add_gap` cannot change the number that you hand it. It returns the new total, which "
             "you must keep: `total = add_gap(total, gap, p)`.",
             behaves_like(answer(lambda gaps, p: np.zeros(gaps.shape[1:]))),
+            right.replace(ADD, "add_gap(total, gap, p)"),
         ),
         Mistake(
             "the total is added twice",
             "`add_gap` returns the new total, not the amount to add. Write "
             "`total = add_gap(total, gap, p)`, with `=` and not `+=`.",
             behaves_like(answer(_doubling)),
+            right.replace(ADD, "total += add_gap(total, gap, p)"),
         ),
     )
 
@@ -79,24 +81,23 @@ def _doubling(gaps: np.ndarray, p: float) -> Any:
     return total
 
 
-KERNEL_MISTAKES = (
-    Mistake(
-        "numba cannot compile it",
-        "It runs as Python, but a kernel may use only numbers, arrays, simple NumPy and other "
-        "kernels, and each variable must keep one type. The function and any helper of yours "
-        "need `@kernel` above them.",
-        lambda evidence: evidence.reply.error == "CompileError",
-    ),
-    Mistake(
-        "an index runs past the end",
-        "Python stopped here, but compiled code would carry on into other memory. Try the first "
-        "and the last turn of the loop by hand.",
-        lambda evidence: evidence.reply.error == "IndexError",
-    ),
-    Mistake(
-        "arrays are made on every call",
-        "`a - b` on whole arrays, `np.zeros`, `.copy()` and lists each ask for memory, which costs "
-        "more than a kernel's whole job. Loop over single numbers instead. A slice costs nothing.",
-        lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
-    ),
-)
+def compiling_mistakes(right: str) -> tuple[Mistake, ...]:
+    """The examples are made from `right`."""
+    return (
+        Mistake(
+            "numba cannot compile it",
+            "It runs as Python, but a kernel may use only numbers, arrays, simple NumPy and other "
+            "kernels, and each variable must keep one type. The function and any helper of yours "
+            "need `@kernel` above them.",
+            lambda evidence: evidence.reply.error == "CompileError",
+            f"import math{right}",
+        ),
+        Mistake(
+            "arrays are made on every call",
+            "`a - b` on whole arrays, `np.zeros`, `.copy()` and lists each ask for memory, which "
+            "costs more than a kernel's whole job. Loop over single numbers instead. A slice costs "
+            "nothing.",
+            is_over_budget,
+            f"spare = np.zeros(3)\nif spare.any(): raise ValueError{right}",
+        ),
+    )

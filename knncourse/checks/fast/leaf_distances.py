@@ -8,10 +8,10 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.fast.harness import UNWRITTEN, leaf
 from knncourse.checks.fast.kernels import (
-    KERNEL_MISTAKES,
     LIBRARIES,
     Reduce,
     compiled_parts,
+    compiling_mistakes,
     reduced,
     reducing_mistakes,
     replaying,
@@ -23,6 +23,14 @@ from knncourse.judge.shrinker import rounder, smaller
 COLUMNS = np.array([[9.0, 3.0, 1.0], [9.0, 4.0, 1.0]])
 RUBBISH = {"rubbish": float(UNWRITTEN)}
 EXAMPLE = {"columns": COLUMNS, "start": 1, "query": np.zeros(2), "p": 2.0, "size": 2} | RUBBISH
+LEAF = """
+for j in range(len(out)):
+    total = 0.0
+    for a in range(len(query)):
+        gap = columns[a, start + j] - query[a]
+        total = add_gap(total, gap, p)
+    out[j] = total
+"""
 
 
 def answer(reduce: Reduce = reduced) -> Callable[..., Any]:
@@ -79,12 +87,12 @@ def keeps_nan(evidence: Evidence) -> bool:
 
 
 def writes_nothing(evidence: Evidence) -> bool:
-    return evidence.is_wrong and bool(np.all(evidence.value == UNWRITTEN))
+    return evidence.is_wrong and bool(np.all(np.equal(evidence.value, UNWRITTEN)))
 
 
 def reads_rows(evidence: Evidence) -> bool:
     square = {"columns": np.array([[1.0, 2.0], [4.0, 8.0]]), "start": 0}
-    return np.array_equal(evidence.run(EXAMPLE | square).value, [5, 80])
+    return np.array_equal(evidence.answer_to(EXAMPLE | square), [5, 80])
 
 
 EXERCISE = Exercise(
@@ -148,8 +156,8 @@ EXERCISE = Exercise(
             "Here the table is on its side: `columns[axis, i]` is a coordinate of point i.",
             reads_rows,
         ),
-        *reducing_mistakes(answer),
-        *KERNEL_MISTAKES,
+        *reducing_mistakes(answer, LEAF),
+        *compiling_mistakes(LEAF),
     ),
     simplify=(smaller("size"), rounder("columns", "query")),
     hints=(

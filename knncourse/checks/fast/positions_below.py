@@ -5,14 +5,22 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices
+from knncourse.checks.answers import as_indices, as_list
 from knncourse.checks.fast.harness import UNWRITTEN, positions
-from knncourse.checks.fast.kernels import KERNEL_MISTAKES, LIBRARIES, compiled_parts, replaying
+from knncourse.checks.fast.kernels import LIBRARIES, compiled_parts, compiling_mistakes, replaying
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
+from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"values": np.array([7.0, 2.0, 5.0, 1.0]), "limit": 5.0, "room": 4}
+BELOW = """
+count = 0
+for j in range(len(values)):
+    if values[j] < limit:
+        out[count] = j; count += 1
+return count
+"""
 
 
 def verify(case: Case, value: Any) -> None:
@@ -28,7 +36,7 @@ def pair(value: Any) -> tuple[Any, np.ndarray]:
     match value:
         case (count, np.ndarray(ndim=1) as out):
             return count, out
-    raise Wrong("`out` should still be a row of positions.")
+    raise Malformed("`out` should still be a row of positions.")
 
 
 def random_values(rng: Generator) -> Iterator[Case]:
@@ -55,17 +63,15 @@ def all_or_none(rng: Generator) -> Iterator[Case]:
 def selects(rule: Callable[[np.ndarray, float], np.ndarray]) -> Callable[[Evidence], bool]:
     """Fits a kernel that lists what `rule` gives, whatever it leaves in the rest of `out`."""
 
-    def fits(evidence: Evidence) -> bool:
-        return evidence.is_wrong and all(
-            np.array_equal(reply.value[1][: reply.value[0]], rule(case["values"], case["limit"]))
-            for case, reply in evidence.samples
-        )
+    def holds(case: Case, value: Any) -> bool:
+        count, out = value
+        return np.array_equal(out[:count], rule(case["values"], case["limit"]))
 
-    return fits
+    return lambda evidence: evidence.always(holds)
 
 
 def stays_in_place(evidence: Evidence) -> bool:
-    return np.array_equal(evidence.run(EXAMPLE).value[1][[1, 3]], [1, 3])
+    return same(pair(evidence.run(EXAMPLE).value)[1][1::2], [1, 3])
 
 
 EXERCISE = Exercise(
@@ -89,18 +95,13 @@ EXERCISE = Exercise(
             "the count is not returned",
             "The caller cannot tell where your positions end and the rubbish begins. Return how "
             "many you wrote.",
-            lambda evidence: evidence.value[0] is None,
+            lambda evidence: pair(evidence.reply.value)[0] is None,
         ),
         Mistake(
             "the positions are returned, and not their count",
             "The caller already has `out`, and reads the positions there. Return one number: how "
             "many you wrote.",
-            lambda evidence: np.array_equal(evidence.run(EXAMPLE).value[0][:2], [1, 3]),
-        ),
-        Mistake(
-            "the limit itself is let in",
-            "Below means `<`. The tree relies on it: a point on a plane must not go to its left.",
-            selects(lambda values, limit: np.flatnonzero(values <= limit)),
+            lambda evidence: same(as_list(pair(evidence.run(EXAMPLE).value)[0])[:2], [1, 3]),
         ),
         Mistake(
             "values in place of positions",
@@ -121,9 +122,9 @@ EXERCISE = Exercise(
         Mistake(
             "the count moves on before the position is stored",
             "The first position belongs in `out[0]`. Store first, and add to the count afterwards.",
-            lambda evidence: evidence.run(EXAMPLE | {"room": 5}).value[1][2] == 3,
+            lambda evidence: same(pair(evidence.run(EXAMPLE | {"room": 5}).value)[1][1:3], [1, 3]),
         ),
-        *KERNEL_MISTAKES,
+        *compiling_mistakes(BELOW),
     ),
     simplify=(fewer("values"), rounder("values")),
     hints=(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.random import Generator
 
+from knncourse.checks.answers import as_list
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.trees import (
@@ -19,8 +20,9 @@ from knncourse.checks.trees import (
 )
 from knncourse.geometry.nodes import Entry
 from knncourse.geometry.trees import tree_of
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.display import show
+from knncourse.judge.evidence import same
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -41,7 +43,7 @@ def read(value: Any) -> list[int] | None:
 def verify(case: Case, value: Any) -> None:
     got, expected = read(value), expected_rows(**case)
     if got is None:
-        raise Wrong(
+        raise Malformed(
             "The result should be a list that holds nodes, and nothing else.", {NODES: expected}
         )
     if got == expected:
@@ -129,14 +131,9 @@ def is_at_least(target: Any, node: Entry) -> Any:
     return target[node.axis] >= node.point[node.axis]
 
 
-def sliced(part: slice) -> Callable[[Evidence], bool]:
-    return behaves_like(lambda **case: {NODES: expected_rows(**case)[part]})
-
-
 def gives_something_else(evidence: Evidence) -> bool:
-    value = evidence.value
-    is_listed = isinstance(value, list) and len(value) == len(expected_rows(**evidence.case))
-    return evidence.is_wrong and is_listed
+    rows = expected_rows(**evidence.case)
+    return any(same(evidence.reply.value, each) for each in (rows, evidence.case["points"][rows]))
 
 
 EXERCISE = Exercise(
@@ -156,36 +153,12 @@ EXERCISE = Exercise(
         Mistake(
             "None is on the path",
             "Test whether the child is there before you add it to the list.",
-            lambda evidence: isinstance(evidence.value, list) and evidence.value[-1] is None,
+            lambda evidence: any(each is None for each in as_list(evidence.reply.value)),
         ),
         Mistake(
             "indices or points in place of nodes",
             "Put the nodes themselves in the list, so that their other children can be reached.",
             gives_something_else,
-        ),
-        Mistake(
-            "the path is upside down",
-            "The root comes first. Add each node before you go on to its child.",
-            sliced(slice(None, None, -1)),
-        ),
-        Mistake(
-            "an end of the path is left out",
-            "Both the root and the last node belong in the list. Loop while the node itself is "
-            "not `None`: add it, then step down.",
-            lambda evidence: sliced(slice(-1))(evidence) or sliced(slice(1, None))(evidence),
-        ),
-        Mistake(
-            "a tie goes left",
-            "Go left only if the target is strictly smaller. Equal goes right.",
-            behaves_like(turning(lambda target, node: target[node.axis] > node.point[node.axis])),
-        ),
-        Mistake(
-            "left and right are swapped",
-            "Smaller coordinates are on the left: go left if the target's is less than the node's.",
-            behaves_like(
-                turning(lambda target, node: not is_at_least(target, node)),
-                turning(lambda target, node: target[node.axis] <= node.point[node.axis]),
-            ),
         ),
         Mistake(
             "the descent takes the other child",

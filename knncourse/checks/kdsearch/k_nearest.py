@@ -4,14 +4,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from knncourse.checks.answers import as_floats, as_tuple
 from knncourse.checks.inputs import cloud, examples
 from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.distances_returned import distance_mistakes, gives, gives_only
-from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
+from knncourse.checks.kdsearch.shrinking import gives, gives_only, shrinking_mistakes
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
+from knncourse.checks.kdsearch.walks import K_NEAREST
 from knncourse.checks.neighbours import require_neighbours_of_one
 from knncourse.checks.trees import (
     BOOK_POINTS,
@@ -22,7 +23,8 @@ from knncourse.checks.trees import (
     rounder_apart,
 )
 from knncourse.geometry.searches import distances_in
-from knncourse.judge import Case, Exercise, Part
+from knncourse.judge import Case, Exercise, Mistake, Part
+from knncourse.judge.evidence import is_right_once
 from knncourse.judge.shrinker import smaller
 
 CASES = Cases(pose=lambda search, k, p: {"k": k}, ks=(1, 2, 3))
@@ -50,24 +52,14 @@ def is_out_of_order(probe: Probe) -> bool:
     table, k = distances_in(probe.evidence.case), probe.evidence.case["k"]
     found = table[probe.failure.returned]
     is_right_set = len(found) == k and np.allclose(np.sort(found), np.sort(table)[:k], atol=0)
-    is_sorted = bool(np.all(np.diff(found) >= 0))
-    return probe.is_wrong and is_right_set and not is_sorted and gives(probe.failure, table)
-
-
-def gives_pairs(probe: Probe) -> bool:
-    outcome = probe.run(traps.LURE | {"k": 3})
-    return probe.is_wrong and np.shape(outcome.answer) == (3, 2)
+    return is_right_set and bool(np.any(np.diff(found) < 0)) and gives(probe, table)
 
 
 def gives_float_indices(probe: Probe) -> bool:
-    distances, indices = map(np.asarray, probe.failure.answer)
-    require_k_nearest(probe.evidence.case, (distances, indices.astype(int)))
-    return probe.is_wrong and indices.dtype.kind == "f"
-
-
-def keeps_too_few(probe: Probe) -> bool:
-    counts = [len(probe.run(traps.LURE | {"k": k}).returned) for k in (2, 3)]
-    return probe.is_wrong and counts == [1, 2]
+    distances, indices = as_tuple(probe.failure.answer, "distances", "indices")
+    floats = as_floats(indices, (probe.evidence.case["k"],))
+    require_k_nearest(probe.evidence.case, (distances, floats.astype(int)))
+    return probe.is_wrong
 
 
 def keeps_too_many(probe: Probe) -> bool:
@@ -77,19 +69,24 @@ def keeps_too_many(probe: Probe) -> bool:
 def drops_the_nearest(probe: Probe) -> bool:
     outcome = probe.run(at_place(traps.LURE, 6) | {"k": 2})
     measured = [traps.LURE["rows"][place - 1] for place in outcome.visited]
-    nearest = min(measured, key=distances_in(outcome.case).__getitem__)
+    nearest = min(measured, key=distances_in(outcome.case).__getitem__, default=None)
     is_full = len(outcome.returned) == 2
-    return probe.is_wrong and is_full and nearest not in outcome.returned
+    return probe.is_wrong and is_full and len(measured) > 2 and nearest not in outcome.returned
+
+
+def needs_a_larger_k(probe: Probe) -> bool:
+    """Whether it skips too much, although it is a right search for one neighbour."""
+    is_sound = (probe.finds(trap) for trap in (traps.TWO_PLANES, traps.HIDDEN, traps.SECOND_AXIS))
+    return probe.has_skipped and probe.evidence.case["k"] > 1 and all(is_sound)
 
 
 def prunes_too_early(probe: Probe) -> bool:
     everything = probe.evidence.case | {"k": len(probe.evidence.case["points"])}
-    return probe.has_skipped and 0 < len(probe.run(everything).visited) < everything["k"]
+    return needs_a_larger_k(probe) and len(probe.run(everything).visited) < everything["k"]
 
 
 def prunes_on_the_best(probe: Probe) -> bool:
-    outcome = probe.run(traps.SECOND_IS_ACROSS | {"k": 2})
-    return probe.has_skipped and bool(outcome.visited) and 2 not in outcome.visited
+    return needs_a_larger_k(probe) and 2 not in probe.visits(traps.SECOND_IS_ACROSS, k=2)
 
 
 EXERCISE = Exercise(
@@ -105,12 +102,12 @@ EXERCISE = Exercise(
         *CASES.shared_parts(),
     ),
     mistakes=(
-        mistake(
+        Mistake(
             "pairs in place of two arrays",
             "This is a pair for each neighbour. Part them: all the distances in one array, and "
             "all the indices in another.",
-            CASES,
-            gives_pairs,
+            is_right_once(lambda _, value: {"answer": tuple(zip(*value["answer"], strict=True))}),
+            K_NEAREST.replace("tuple(zip(*held))", "held"),
         ),
         mistake(
             "the indices have become floats",
@@ -118,31 +115,30 @@ EXERCISE = Exercise(
             "float. Make the array of indices by itself, or convert it with `.astype(int)`.",
             CASES,
             gives_float_indices,
-        ),
-        mistake(
-            "one fewer than k are kept",
-            "Drop the farthest only when you hold more than k, not when you hold exactly k.",
-            CASES,
-            keeps_too_few,
+            K_NEAREST.replace("tuple(zip(*held))", "np.array(held).T"),
         ),
         mistake(
             "the distances are still negated",
             "They went into the heap with a minus sign. Take it off again before you return them.",
             CASES,
             lambda probe: gives_only(probe, -distances_in(probe.evidence.case)),
+            K_NEAREST.replace("tuple(zip(*held))", "[-d for d, _ in held], [i for _, i in held]"),
         ),
         mistake(
             "the neighbours are not in order",
             "A heap promises only its first entry. Sort what you hold, nearest first, at the end.",
             CASES,
             is_out_of_order,
+            K_NEAREST.replace("zip(*held)", "zip(*held[::-1])"),
         ),
         mistake(
             "more than k are kept",
             "Whenever you hold more than k, drop the farthest.",
             CASES,
             keeps_too_many,
+            K_NEAREST.replace("sorted(held)[:k]", "sorted(held)"),
         ),
+        *shrinking_mistakes(CASES, "the k-th best distance so far", K_NEAREST),
         mistake(
             "the nearest is dropped, not the farthest",
             "`heapq` keeps its smallest entry in front, and that is the one that `heappop` "
@@ -150,15 +146,15 @@ EXERCISE = Exercise(
             "then use only `heappush` and `heappop`: `append` and `pop` know nothing of the order.",
             CASES,
             drops_the_nearest,
+            K_NEAREST.replace("sorted(held)[:k]", "sorted(held)[-k:]"),
         ),
-        *distance_mistakes(CASES),
-        *search_mistakes(CASES, "the k-th best distance so far"),
         mistake(
             "prunes on the best, not on the k-th best",
             "A point across the plane need not beat the nearest that you hold, only the farthest. "
             "The ball's radius is the k-th best distance.",
             CASES,
             prunes_on_the_best,
+            K_NEAREST.replace("held[-1][0]", "held[0][0]"),
         ),
         mistake(
             "prunes before k points are held",
@@ -166,6 +162,7 @@ EXERCISE = Exercise(
             "radius is `np.inf` until then.",
             CASES,
             prunes_too_early,
+            K_NEAREST.replace(" if len(held) == k else np.inf", "").replace("<=", "<"),
         ),
     ),
     simplify=(

@@ -4,10 +4,12 @@ from knncourse.checks.answers import NEAR, as_floats, as_indices, as_tuple
 from knncourse.checks.inputs import examples
 from knncourse.checks.kdsearch import harness
 from knncourse.checks.kdsearch.cases import Cases
-from knncourse.checks.kdsearch.distances_returned import distance_mistakes
-from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import draw, judged_by
+from knncourse.checks.kdsearch.probing import mistake
+from knncourse.checks.kdsearch.shrinking import shrinking_mistakes
+from knncourse.checks.kdsearch.symptoms import prunes_on_its_own_distance
 from knncourse.checks.kdsearch.traps import in_handier_units
+from knncourse.checks.kdsearch.walks import NEAREST
 from knncourse.checks.trees import (
     BOOK_POINTS,
     DOCSTRING_POINTS,
@@ -57,7 +59,17 @@ EXERCISE = Exercise(
         Part("a neighbour across a plane, at several scales", 3, CASES.across_planes),
         *CASES.shared_parts(),
     ),
-    mistakes=(*distance_mistakes(CASES), *search_mistakes(CASES, "the best distance so far")),
+    mistakes=(
+        mistake(
+            "prunes on this node's distance",
+            "A node's point lies on its plane, so it is never nearer than the plane is, and this "
+            "test hardly ever skips anything. Compare the gap with the best distance so far.",
+            CASES,
+            prunes_on_its_own_distance,
+            NEAREST.replace("<= reach()", "< minkowski(node.point, t, p)"),
+        ),
+        *shrinking_mistakes(CASES, "the best distance so far", NEAREST),
+    ),
     simplify=(fewer_nodes(), in_handier_units, rounder_apart("points", "target")),
     draw=draw,
     hints=(

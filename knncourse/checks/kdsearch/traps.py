@@ -42,10 +42,14 @@ HIDDEN = _trap((1, 0), (0, 30), (-20, 25), (8, 3), (-1, 0), (-21, 40), (7, -4), 
 TWO_PLANES = _trap((1, 0), (0, 5), (-3, 1), (8, 3), (-6, -5), (-1, 2), (7, -4), (9, 12))
 
 
+def mirror_place(place: int) -> int:
+    return place ^ ((1 << depth(place)) - 1)
+
+
 def mirrored(trap: Case) -> Case:
     """The same trap with left and right exchanged."""
     places = range(1, len(trap["rows"]) + 1)
-    rows = [trap["rows"][(place ^ (2 ** depth(place) - 1)) - 1] for place in places]
+    rows = [trap["rows"][mirror_place(place) - 1] for place in places]
     return {"points": 0.0 - trap["points"], "rows": rows, "target": 0.0 - trap["target"]}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices
+from knncourse.checks.answers import as_index_list
 from knncourse.checks.inputs import cloud, examples, grid
 from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.kdsearch.cases import Cases
@@ -13,6 +13,7 @@ from knncourse.checks.kdsearch.mistakes import search_mistakes
 from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
+from knncourse.checks.kdsearch.walks import WITHIN_RADIUS
 from knncourse.checks.trees import (
     DOCSTRING_POINTS,
     fewer_nodes,
@@ -50,9 +51,7 @@ def is_exact(case: Case, row: int) -> bool:
 def require_all_within(case: Case, answer: Any) -> None:
     table, radius = distances_in(case), case["radius"]
     expected = np.flatnonzero(table <= radius).tolist()
-    if not isinstance(answer, list | tuple | np.ndarray):
-        raise Wrong("The result should be a list of indices, even with one or none.", expected)
-    rows = as_indices(answer, (len(answer),), len(table), expected=expected).tolist()
+    rows = as_index_list(answer, len(table), "The result", expected)
     if len(set(rows)) < len(rows):
         raise Wrong(f"Point {max(rows, key=rows.count)} is returned more than once.", expected)
     for row in sorted(set(rows) ^ set(expected), key=table.__getitem__):
@@ -89,17 +88,9 @@ def rounder_ball(case: Case) -> Iterator[Case]:
     return (rounded for rounded in simpler if on_it(rounded) == on_it(case))
 
 
-def misses_only_the_boundary(probe: Probe) -> bool:
-    case, missed = probe.evidence.case, probe.failure.missed
-    is_on_it = missed is not None and distances_in(case)[missed] == case["radius"]
-    wider = case | {"radius": case["radius"] + 1e-3}
-    return probe.is_wrong and is_on_it and probe.evidence.passes(wider)
-
-
 def stops_outside_the_ball(probe: Probe) -> bool:
-    beside_a_leaf = at_place(traps.LURE, 6)
-    is_stopped = probe.visits(beside_a_leaf) == probe.visits(traps.SIBLING) == [1]
-    return probe.has_skipped and is_stopped and probe.finds(beside_a_leaf, k=7)
+    is_stopped = probe.has_skipped and probe.visits(traps.NOTHING_ACROSS) == {1}
+    return is_stopped and probe.finds(at_place(traps.LURE, 6), k=7)
 
 
 def shrinks_the_ball(probe: Probe) -> bool:
@@ -123,32 +114,21 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         mistake(
-            "a plane that touches the ball is not crossed",
-            "A point can lie on a plane and on the ball's boundary at once, and it may be stored "
-            "on the far side. Cross when `abs(gap) <= radius`, not only when it is less.",
-            CASES,
-            lambda probe: probe.has_skipped and misses_only_the_boundary(probe),
-        ),
-        mistake(
-            "the boundary is left out",
-            "A point at exactly the radius counts. Compare with `<=`.",
-            CASES,
-            misses_only_the_boundary,
-        ),
-        mistake(
             "stops at a point outside the ball",
             "A point outside the ball can have points inside it beneath it. Whether or not you "
             "keep a node's point, go on to its near side, and test its plane for the far side.",
             CASES,
             stops_outside_the_ball,
+            WITHIN_RADIUS.replace("    gap =", "    if held[-1][0] > radius: return\n    gap ="),
         ),
-        *search_mistakes(CASES, "`radius`"),
+        *search_mistakes(CASES, "`radius`", WITHIN_RADIUS),
         mistake(
             "the ball shrinks",
             "Here a close point is no reason to skip a farther one. The radius stays as it was "
             "given, from the first node to the last.",
             CASES,
             shrinks_the_ball,
+            WITHIN_RADIUS.replace("return radius", "return min(radius, min(held)[0])"),
         ),
     ),
     simplify=(fewer_nodes(), in_handier_units, rounder_ball),

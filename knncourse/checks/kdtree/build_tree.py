@@ -15,31 +15,40 @@ from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import BOOK_POINTS, DOCSTRING_POINTS, rounder_apart
 from knncourse.geometry.nodes import Entry, depth, name_of
 from knncourse.geometry.trees import Tree, lineage
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
 from knncourse.judge.display import show
-from knncourse.judge.evidence import error_says
 from knncourse.judge.shrinker import fewer
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 FEWEST = [{"points": points} for points in (np.empty((0, 2)), [], np.array([[4.5, 2.0]]))]
+BUILD = """
+x = np.asarray(points, dtype=float)
+def build(i, depth):
+    if len(i) == 0:
+        return None
+    axis = depth % x.shape[1]
+    left, m, right = median_split(x, i, axis)
+    return Node(x[m], m, axis, build(left, depth + 1), build(right, depth + 1))
+return build(np.arange(len(x)), 0)
+"""
 
 Flaws = Iterator[tuple[str, list[int]]]
 """What is wrong with a tree, each time with the places that are to blame."""
 
 
 def read(case: Case, value: Any) -> Tree:
+    if not isinstance(value, dict) or "root" not in value or not len(case["points"]):
+        raise Malformed("The result should be the root `Node`.")
     n, d = np.shape(case["points"])
-    if not isinstance(value, dict) or "root" not in value:
-        raise Wrong("The result should be the root `Node`.")
     tree, places = {}, [1]
     for place in places:
         if (name := name_of(place)) not in value:
             continue
         node = value[name]
         if not isinstance(node, dict) or node.keys() != {"point", "index", "axis"}:
-            raise Wrong(f"`{name}` is {show(node)}. It should be a `Node`, or `None` for none.")
+            raise Malformed(f"`{name}` is {show(node)}. It should be a `Node`, or `None` for none.")
         point = as_floats(node["point"], (d,), f"`{name}.point`")
         row = _whole_number(node["index"], n, f"`{name}.index`")
         tree[place] = Entry(point, row, _whole_number(node["axis"], d, f"`{name}.axis`"))
@@ -50,7 +59,7 @@ def read(case: Case, value: Any) -> Tree:
 def _whole_number(value: Any, limit: int, what: str) -> int:
     if type(value) is int and 0 <= value < limit:
         return value
-    raise Wrong(f"{what} is {show(value)}. It should be an `int` from 0 to {limit - 1}.")
+    raise Malformed(f"{what} is {show(value)}. It should be an `int` from 0 to {limit - 1}.")
 
 
 def wrong_contents(points: np.ndarray, tree: Tree) -> Flaws:
@@ -163,7 +172,7 @@ def of_every_tree(test: Callable[[np.ndarray, Tree], bool]) -> Callable[[Evidenc
 
 
 def verdicts(evidence: Evidence, test: Callable[[np.ndarray, Tree], bool]) -> Iterator[bool]:
-    for case, reply in evidence.samples:
+    for case, reply in evidence.samples():
         yield test(np.asarray(case["points"], float), read(case, reply.value))
 
 
@@ -181,29 +190,18 @@ def is_ordered_by_x(points: np.ndarray, tree: Tree) -> bool:
     return not any(wrong_sides({place: entry._replace(axis=0) for place, entry in tree.items()}))
 
 
-def is_mirrored(points: np.ndarray, tree: Tree) -> bool:
-    mirrored = {place: entry._replace(point=-entry.point) for place, entry in tree.items()}
-    return len(tree) == len(points) and not any(wrong_sides(mirrored))
-
-
-def swaps_index_and_axis(evidence: Evidence) -> bool:
-    points = np.array([[1.0, 8.0], [9.0, 4.0], [5.0, 2.0]])
-    root = evidence.run({"points": points}).value["root"]
-    return evidence.is_wrong and (root["index"], root["axis"]) == (0, 2)
-
-
 def passes_with(evidence: Evidence, n: int, d: int) -> bool:
     return evidence.passes({"points": cloud(np.random.default_rng(0), n, d)})
 
 
 def never_wraps(evidence: Evidence) -> bool:
     # Three levels need no second lap in five dimensions. In two they do.
-    is_deep = len(evidence.case["points"]) >= 2 ** np.shape(evidence.case["points"])[1]
+    is_deep = len(evidence.case["points"]) >= 2 ** np.shape(evidence.case["points"])[-1]
     return is_deep and passes_with(evidence, 7, 5) and not passes_with(evidence, 7, 2)
 
 
 def knows_only_the_plane(evidence: Evidence) -> bool:
-    is_flat = np.shape(evidence.case["points"])[1] == 2
+    is_flat = np.shape(evidence.case["points"])[-1] in (0, 2)
     return not is_flat and passes_with(evidence, 15, 2) and not passes_with(evidence, 15, 3)
 
 
@@ -231,20 +229,10 @@ EXERCISE = Exercise(
             "Return `None` before you look at either.",
             lambda evidence: len(evidence.case["points"]) == 0,
         ),
-        Mistake(
-            "an array is used as a condition",
-            "`if not indices` asks whether a list is empty, but an array cannot be asked in that "
-            "way. `len(indices) == 0` works for both. (Two whole points cannot be compared with "
-            "`<` either: compare one coordinate.)",
-            error_says("The truth value of an"),
-        ),
-        Mistake(
-            "index and axis are swapped",
-            "`Node` takes the point, then its index, and then the axis.",
-            swaps_index_and_axis,
-        ),
         *tie_mistakes(
-            lambda evidence: [entry.row for entry in read(evidence.case, evidence.value).values()]
+            lambda case, value: [entry.row for entry in read(case, value).values()],
+            looked_up=BUILD.replace("x[m], m,", "x[m], x.tolist().index(x[m].tolist()),"),
+            compared=BUILD.replace("build(left,", "build(i[x[i, axis] < x[m, axis]],"),
         ),
         Mistake(
             "each column is sorted by itself",
@@ -260,15 +248,11 @@ EXERCISE = Exercise(
             "indices down the recursion.",
             of_the_tree(
                 lambda points, tree: (
-                    holds_the_points(points, tree) and any(wrong_contents(points, tree))
+                    holds_the_points(points, tree)
+                    and any(wrong_contents(points, tree))
+                    and not any(wrong_axes(points.shape[1], tree))
                 )
             ),
-        ),
-        Mistake(
-            "points are lost",
-            "Stop only when there are no indices left: a single point still needs its node. And "
-            "keep what each recursive call returns, as `left` or `right`.",
-            of_the_tree(lambda points, tree: len(tree) < len(points)),
         ),
         Mistake(
             "the axis never changes",
@@ -277,11 +261,6 @@ EXERCISE = Exercise(
             of_every_tree(
                 lambda points, tree: len(tree) == len(points) and is_ordered_by_x(points, tree)
             ),
-        ),
-        Mistake(
-            "left and right are swapped",
-            "The smaller coordinates belong on the left. `Node` takes `left` before `right`.",
-            of_every_tree(is_mirrored),
         ),
         Mistake(
             "the axis does not wrap around",
@@ -294,16 +273,6 @@ EXERCISE = Exercise(
             "This works in the plane only. The axis is `depth % d`, where d is the number of "
             "columns of `points`.",
             knows_only_the_plane,
-        ),
-        Mistake(
-            "the axes take the wrong turns",
-            "The root is at depth 0 and cuts axis 0, although the book counts from 1. Both of a "
-            "node's children are one level deeper, and each node's axis is `depth % d`.",
-            of_the_tree(
-                lambda points, tree: (
-                    any(wrong_axes(points.shape[1], tree)) and not any(wrong_sides(tree))
-                )
-            ),
         ),
     ),
     simplify=(fewer("points"), rounder_apart("points")),

@@ -9,17 +9,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices, as_tuple
+from knncourse.checks.answers import as_index_list, as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import rounder_apart
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong
 from knncourse.judge.display import show
+from knncourse.judge.evidence import is_right_once, same
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EXAMPLE = {"points": [[0, 9], [5, 5], [2, 7], [8, 1]], "indices": [0, 2, 3], "axis": 1}
+SPLIT = """
+i = np.asarray(indices)
+x = np.asarray(points)[i, axis]
+ordered = i[np.argsort(x)]
+m = len(ordered) // 2
+return ordered[:m], ordered[m], ordered[m + 1 :]
+"""
 
 Split = tuple[list[int], int, list[int]]
 
@@ -28,13 +36,11 @@ def read(case: Case, value: Any) -> Split:
     n = len(case["points"])
     left, median, right = as_tuple(value, "left_indices", "median_index", "right_indices")
 
-    def side(rows: Any, what: str) -> list[int]:
-        if not isinstance(rows, list | tuple | np.ndarray):
-            raise Wrong(f"{what} should be a list or an array, even with one index or none.")
-        return list(as_indices(rows, (len(rows),), n, what).tolist())
-
-    middle = int(as_indices(median, (), n, "`median_index`"))
-    return side(left, "`left_indices`"), middle, side(right, "`right_indices`")
+    return (
+        as_index_list(left, n, "`left_indices`"),
+        int(as_indices(median, (), n, "`median_index`")),
+        as_index_list(right, n, "`right_indices`"),
+    )
 
 
 def verify(case: Case, value: Any) -> None:
@@ -127,57 +133,29 @@ def rows_in(case: Case, value: Any) -> list[int]:
     return [*left, median, *right]
 
 
-def accepts(case: Case, value: Any) -> bool:
-    try:
-        verify(case, value)
-    except Wrong:
-        return False
-    return True
+def looked_up(case: Case, positions: Any) -> list[np.ndarray]:
+    return [np.asarray(case["indices"])[np.asarray(part, dtype=int)] for part in positions]
 
 
-def gives_positions(evidence: Evidence) -> bool:
-    def looked_up(case: Case, value: Any) -> list[np.ndarray]:
-        return [np.asarray(case["indices"])[np.asarray(part, dtype=int)] for part in value]
-
-    return all(accepts(case, looked_up(case, reply.value)) for case, reply in evidence.samples)
-
-
-def gives_the_middle_position(evidence: Evidence) -> bool:
-    def mended(case: Case, value: Any) -> Split:
-        left, position, right = read(case, value)
-        (median,) = set(case["indices"]) - {*left, *right}
-        return left, median if position == len(left) else position, right
-
-    return all(accepts(case, mended(case, reply.value)) for case, reply in evidence.samples)
+def with_the_middle_row(case: Case, value: Any) -> Split:
+    left, position, right = read(case, value)
+    (median,) = set(case["indices"]) - {*left, *right}
+    return left, median if position == len(left) else position, right
 
 
-def is_right_for(evidence: Evidence, **changes: Any) -> bool:
-    """Whether every answer would be right if these arguments, made from its case, were given."""
-    return all(
-        accepts(case | {name: make(case) for name, make in changes.items()}, reply.value)
-        for case, reply in evidence.samples
+def splits_every_point(evidence: Evidence) -> bool:
+    return evidence.always(
+        lambda case, value: evidence.accepts(case | {"indices": range(len(case["points"]))}, value)
     )
 
 
-def leaves_the_order(evidence: Evidence) -> bool:
-    return all(
-        rows_in(case, reply.value) in (list(case["indices"]), sorted(case["indices"]))
-        for case, reply in evidence.samples
-    )
+def leaves_the_order(case: Case, value: Any) -> bool:
+    return rows_in(case, value) in (list(case["indices"]), sorted(case["indices"]))
 
 
-def keeps_the_median(evidence: Evidence) -> bool:
-    splits = [read(case, reply.value) for case, reply in evidence.samples]
-    return all(median in left + right for left, median, right in splits)
-
-
-def is_off_centre(evidence: Evidence) -> bool:
-    left, median, right = read(evidence.case, evidence.value)
-    values = np.asarray(evidence.case["points"], dtype=float)[:, evidence.case["axis"]]
-    is_complete = sorted([*left, median, *right]) == sorted(evidence.case["indices"])
-    return (
-        is_complete and all(values[left] < values[median]) and all(values[right] > values[median])
-    )
+def gives_points(evidence: Evidence) -> bool:
+    _, median, _ = as_tuple(evidence.reply.value, "left", "median", "right")
+    return any(same(median, np.asarray(point)) for point in evidence.case["points"])
 
 
 def needs_an_odd_number(evidence: Evidence) -> bool:
@@ -210,66 +188,44 @@ EXERCISE = Exercise(
             "points in place of indices",
             "These are coordinates. Return row numbers, taken from `indices`, so that each point "
             "can still be traced to its label.",
-            lambda evidence: np.shape(evidence.value[1]) == np.shape(evidence.case["points"])[1:],
+            gives_points,
         ),
         Mistake(
             "positions in place of indices",
             "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
             "back into rows of `points` with `indices[order]`.",
-            lambda evidence: evidence.is_wrong and gives_positions(evidence),
+            is_right_once(looked_up),
         ),
         Mistake(
             "the median is a position",
             "The sides are right, but between them is the median's position in the order. Return "
             "the index that stands at that position.",
-            lambda evidence: evidence.is_wrong and gives_the_middle_position(evidence),
+            is_right_once(with_the_middle_row),
         ),
         Mistake(
             "every point is split",
             "Only the rows in `indices` take part. Their coordinates are `points[indices, axis]`.",
-            lambda evidence: (
-                evidence.is_wrong
-                and is_right_for(evidence, indices=lambda case: range(len(case["points"])))
-            ),
-        ),
-        Mistake(
-            "the axis is ignored",
-            "This is a right split on axis 0. Compare the coordinate that `axis` names.",
-            lambda evidence: evidence.is_wrong and is_right_for(evidence, axis=lambda _: 0),
-        ),
-        Mistake(
-            "left and right are swapped",
-            "The smaller coordinates go on the left, and the left comes first.",
-            lambda evidence: (
-                evidence.is_wrong
-                and all(accepts(case, reply.value[::-1]) for case, reply in evidence.samples)
-            ),
+            splits_every_point,
         ),
         Mistake(
             "the indices are not sorted with their points",
             "The indices are cut in the middle without being put in the order of their points. "
             "Sorting the coordinates does not move them: use `np.argsort`, and apply that order "
             "to `indices`.",
-            lambda evidence: evidence.is_wrong and leaves_the_order(evidence),
+            lambda evidence: evidence.always(leaves_the_order),
         ),
-        Mistake(
-            "the median is on a side too",
-            "The median stays in the node, so it belongs to neither side. If it is at position "
-            "`middle`, the sides are `[:middle]` and `[middle + 1:]`.",
-            keeps_the_median,
+        *tie_mistakes(
+            rows_in,
+            looked_up=SPLIT.replace(
+                "i[np.argsort(x)]", "[i[x == value][0] for value in sorted(x)]"
+            ),
+            compared=SPLIT.replace("ordered[:m],", "i[x < np.sort(x)[m]],"),
         ),
-        *tie_mistakes(lambda evidence: rows_in(evidence.case, evidence.value)),
         Mistake(
             "the median is an average",
             "Of an even number of values, `np.median` gives the mean of the middle two, which "
             "is no point's coordinate. Take one of those two points, by its position in order.",
             needs_an_odd_number,
-        ),
-        Mistake(
-            "the cut is not in the middle",
-            "The order is right, but the sides are uneven. The median is at position "
-            "`len(indices) // 2` of that order, counting from 0.",
-            lambda evidence: evidence.is_wrong and is_off_centre(evidence),
         ),
     ),
     simplify=(drop_a_row, rounder_apart("points")),

@@ -13,7 +13,7 @@ from knncourse.checks.kdtree import harness
 from knncourse.checks.trees import fewer_nodes, plant, replay_on_tree, rounder_apart
 from knncourse.geometry.nodes import name_of
 from knncourse.geometry.trees import Box, cells, lineage, tree_of
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
 from knncourse.judge.display import show
 from knncourse.worker.wire import Opaque
 
@@ -36,15 +36,16 @@ def read_cell(case: Case, value: Any, row: int) -> np.ndarray:
 def verify(case: Case, value: Any) -> None:
     expected = expected_cells(case)
     if not isinstance(value, dict):
-        raise Wrong("The result should be a dict, `{node.index: (low, high)}`.", expected)
+        raise Malformed("The result should be a dict, `{node.index: (low, high)}`.", expected)
     for key in value:
         if key not in expected:
-            raise Wrong(f"The key {show(key)} is not the index of a node.", expected)
+            raise Malformed(f"The key {show(key)} is not the index of a node.", expected)
+    boxes = {row: read_cell(case, value, row) for row in value}
     for row, box in expected.items():
         node = f"`{name_of(list(case['rows']).index(row) + 1)}`, index {row},"
         if row not in value:
             raise Wrong(f"{node} has no cell.", expected)
-        if not np.array_equal(got := read_cell(case, value, row), box):
+        if not np.array_equal(got := boxes[row], box):
             raise Wrong(
                 f"The cell of {node} should run from {show(box[0])} to {show(box[1])}, not from "
                 f"{show(got[0])} to {show(got[1])}.",
@@ -101,9 +102,9 @@ def each_cell_is(rule: Callable[[Case, int], Any]) -> Callable[[Evidence], bool]
 
     def fits(evidence: Evidence) -> bool:
         case = boxed(cloud(np.random.default_rng(0), 7, 2))
-        value = evidence.run(case).value
+        value = evidence.answer_to(case)
         return evidence.is_wrong and all(
-            np.array_equal(value[row], rule(case, place))
+            np.array_equal(value.get(row), rule(case, place))
             for place, row in enumerate(case["rows"][1:], start=2)
         )
 
@@ -124,19 +125,20 @@ def cut(
 
 def shares_corners(evidence: Evidence) -> bool:
     case = boxed(cloud(np.random.default_rng(0), 3, 2))
-    reply = evidence.run(case)
-    root, left, right = (reply.value[row] for row in case["rows"])
-    axis_0 = np.array([left, right])[:, :, 0]
-    is_flattened = bool(np.any(axis_0[:, 0] == axis_0[:, 1]))
-    is_disturbed = not np.array_equal(root, [case["low"], case["high"]])
-    return evidence.is_wrong and (bool(reply.changed) or is_flattened or is_disturbed)
+    value = evidence.answer_to(case)
+    root, left, right = as_floats([value.get(row) for row in case["rows"]], (3, 2, 2))
+    cut_at = case["points"][case["rows"][0], 0]
+    is_flattened = any(np.all(child[:, 0] == cut_at) for child in (left, right))
+    is_disturbed = cut_at in root[:, 0]
+    is_changed = bool(evidence.run(case).changed)
+    return evidence.is_wrong and (is_changed or is_flattened or is_disturbed)
 
 
 def cuts_one_child_twice(evidence: Evidence) -> bool:
     case = boxed(cloud(np.random.default_rng(0), 3, 2))
-    value, expected = evidence.run(case).value, expected_cells(case)
-    is_right = [np.array_equal(value[row], expected[row]) for row in case["rows"]]
-    is_flat = any(np.array_equal(value[row], cut(case, [2, 3])) for row in case["rows"])
+    value, expected = evidence.answer_to(case), expected_cells(case)
+    is_right = [np.array_equal(value.get(row), expected[row]) for row in case["rows"]]
+    is_flat = any(np.array_equal(value.get(row), cut(case, [2, 3])) for row in case["rows"])
     return evidence.is_wrong and is_flat and is_right[0] and sum(is_right) == 2
 
 
@@ -156,19 +158,15 @@ EXERCISE = Exercise(
         Mistake(
             "nodes in place of their indices",
             "The keys are row numbers. Store each cell under `node.index`.",
-            lambda evidence: any(key == Opaque("Node") for key in evidence.value),
+            lambda evidence: (
+                isinstance(keys := evidence.reply.value, dict) and Opaque("Node") in keys
+            ),
         ),
         Mistake(
             "some nodes have no cell",
             "Every node has a cell, whether it has children or not. If each recursive call "
             "returns a dict, merge both of them into your own.",
             lambda evidence: evidence.value.keys() < expected_cells(evidence.case).keys(),
-        ),
-        Mistake(
-            "left and right are swapped",
-            "The left child has the smaller coordinates, so it keeps `low`, and the cut becomes "
-            "its `high`. The right child keeps `high`.",
-            each_cell_is(lambda case, place: cut(case, lineage(place)[1:], swapped=True)),
         ),
         Mistake(
             "earlier cuts are forgotten",

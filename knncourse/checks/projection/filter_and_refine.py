@@ -129,9 +129,8 @@ def beyond_the_kth(bound: float, distance: float, held: list[float], k: int) -> 
 
 
 def returns_bounds(evidence: Evidence) -> bool:
-    return evidence.is_wrong and all(
-        np.allclose(reply.value[0], np.asarray(case["bounds"])[np.asarray(reply.value[1])])
-        for case, reply in evidence.samples
+    return evidence.always(
+        lambda case, value: np.allclose(value[0], np.take(case["bounds"], value[1]))
     )
 
 
@@ -159,7 +158,8 @@ def repeats_a_tied_point(evidence: Evidence) -> bool:
 
 def makes_calls(probe: Case, fits: Callable[[int], bool]) -> Callable[[Evidence], bool]:
     return lambda evidence: (
-        evidence.verdict is Verdict.OVER_BUDGET and fits(evidence.run(probe).counts["distances"])
+        evidence.verdict is Verdict.OVER_BUDGET
+        and fits(evidence.run(probe).counts.get("distances", 0))
     )
 
 
@@ -211,15 +211,7 @@ EXERCISE = Exercise(
             "the indices are floats",
             "These are the right points. An array has one type, so an array of `(distance, index)` "
             "pairs turns the indices into floats. Give them an array of their own.",
-            lambda evidence: (
-                np.asarray(evidence.value[1]).dtype.kind == "f"
-                and is_mended_by(lambda case, found, rows: (found, rows.astype(int)))(evidence)
-            ),
-        ),
-        Mistake(
-            "indices and distances are swapped",
-            "Return the distances first, and then the indices.",
-            is_mended_by(lambda case, first, second: (second, first)),
+            is_mended_by(lambda case, found, rows: (found, rows.astype(int))),
         ),
         Mistake(
             "more than k are returned",

@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_floats
+from knncourse.checks.answers import as_array, as_floats
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.checks.projection.directions import random_axes
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
@@ -106,7 +107,7 @@ def finds(
 ) -> Callable[[Evidence], bool]:
     """Fits a function that takes the directions of some table, and chooses among them like this."""
 
-    def fits_one(case: Case, value: Any, choose: Callable[[np.ndarray, int], np.ndarray]) -> bool:
+    def fits_one(choose: Callable[[np.ndarray, int], np.ndarray], case: Case, value: Any) -> bool:
         table = table_of(np.asarray(case["points"], dtype=float))
         axes, imitated = np.asarray(value), choose(directions(table), case["r"])
         return (
@@ -115,12 +116,9 @@ def finds(
             and bool(spread_alike(table, axes, imitated).all())
         )
 
-    return lambda evidence: (
-        evidence.is_wrong
-        and any(
-            all(fits_one(case, reply.value, choose) for case, reply in evidence.samples)
-            for choose in choices or [lambda rows, r: rows[:r]]
-        )
+    return lambda evidence: any(
+        evidence.always(partial(fits_one, choose))
+        for choose in choices or [lambda rows, r: rows[:r]]
     )
 
 
@@ -131,7 +129,7 @@ def is_mended_by(repair: Callable[[np.ndarray], np.ndarray]) -> Callable[[Eviden
 def all_axes(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     """For one cloud in 4 dimensions: every axis that the function gives, and the right ones."""
     points = slanted(np.random.default_rng(0), 9, 4)
-    got = np.asarray(evidence.run({"points": points, "r": 4}).value)
+    got = np.asarray(evidence.answer_to({"points": points, "r": 4}))
     return got, directions(points)
 
 
@@ -152,10 +150,19 @@ def reverses_coordinates(evidence: Evidence) -> bool:
 
 def is_unsorted(evidence: Evidence) -> bool:
     everything = evidence.original | {"r": np.shape(evidence.original["points"])[1]}
-    got = np.asarray(evidence.run(everything).value)
+    got = np.asarray(evidence.answer_to(everything))
     expected = directions(centred(np.asarray(everything["points"], dtype=float)))
     is_wrong = evidence.is_wrong and not evidence.passes(everything)
     return is_wrong and are_the_same_lines(got, expected)
+
+
+def shape_of(case: Case) -> tuple[int, int]:
+    return case["r"], np.shape(case["points"])[1]
+
+
+def pairs_points(evidence: Evidence) -> bool:
+    reply = evidence.run({"points": slanted(np.random.default_rng(0), 9, 4), "r": 2})
+    return evidence.is_wrong and as_array(reply.value, (2, 9)) is not None
 
 
 def picks_features(evidence: Evidence) -> bool:
@@ -172,7 +179,7 @@ def is_given_a_bare_number(evidence: Evidence) -> bool:
 
 
 def needs_wider_floats(evidence: Evidence) -> bool:
-    points = evidence.case["points"]
+    points = np.asarray(evidence.case["points"])
     widened = evidence.case | {"points": points.astype(float)}
     return points.dtype == np.float16 and evidence.passes(widened)
 
@@ -213,7 +220,9 @@ EXERCISE = Exercise(
             "the axes are complex numbers",
             "`np.linalg.eig` is for any matrix, and may answer in complex numbers. A scatter "
             "matrix is symmetric, so use `np.linalg.eigh`, whose answers are real.",
-            lambda evidence: np.iscomplexobj(evidence.value),
+            lambda evidence: np.iscomplexobj(
+                as_array(evidence.reply.value, shape_of(evidence.case))
+            ),
         ),
         Mistake(
             "one feature gives no matrix",
@@ -228,20 +237,10 @@ EXERCISE = Exercise(
             drops_signs,
         ),
         Mistake(
-            "the axes are in columns",
-            "These are the right axes, but each should be a row. Transpose the result with `.T`.",
-            is_mended_by(np.transpose),
-        ),
-        Mistake(
             "the axes do not have length 1",
             "The directions are right. Leave them at length 1, as `np.linalg` gives them: do not "
             "multiply them by their spreads.",
             is_mended_by(lambda axes: axes / np.linalg.norm(axes, axis=1, keepdims=True)),
-        ),
-        Mistake(
-            "r is ignored",
-            "The first r of these axes are right. Return only those.",
-            finds(centred, lambda rows, r: rows),
         ),
         Mistake(
             "the least spread comes first",
@@ -272,7 +271,7 @@ EXERCISE = Exercise(
             "the features are standardised",
             "Dividing each feature by its standard deviation changes the shape of the cloud, and "
             "so its axes. Only subtract the mean.",
-            finds(lambda points: centred(points) / points.std(axis=0)),
+            finds(lambda points: centred(points) / (points.std(axis=0) + 1e-300)),
         ),
         Mistake(
             "the axes are single features",
@@ -303,7 +302,7 @@ EXERCISE = Exercise(
             "points are paired, not features",
             "Each of these axes has a number for every point, not for every feature. The scatter "
             "matrix is `centred.T @ centred`, of shape (d, d). (`np.cov` needs `rowvar=False`.)",
-            lambda evidence: evidence.is_wrong and all_axes(evidence)[0].shape == (4, 9),
+            pairs_points,
         ),
     ),
     simplify=(

@@ -72,14 +72,13 @@ def typed(rng: Generator) -> Iterator[Case]:
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:
     got = np.asarray(evidence.value, dtype=float)
-    verify(evidence.case, np.nan_to_num(got))  # If this raises, there is no fit.
-    return bool(np.isnan(got).any())
+    return bool(np.isnan(got).any()) and evidence.accepts(evidence.case, np.nan_to_num(got))
 
 
 def wants_axes_in_columns(evidence: Evidence) -> bool:
     # With as many axes as features, every product has a shape that fits.
     points, axes = np.array([[1.0, 2], [4, 7], [3, -5]]), np.array([[0.6, 0.8], [-0.8, 0.6]])
-    got = np.asarray(evidence.run({"points": points, "axes": axes}).value)
+    got = np.asarray(evidence.answer_to({"points": points, "axes": axes}))
     return np.allclose(got[:, :2], points @ axes)
 
 
@@ -113,20 +112,9 @@ EXERCISE = Exercise(
             behaves_like(with_whole_leftovers),
         ),
         Mistake(
-            "the leftover comes first",
-            "The numbers are right, but the length of the leftover belongs in the last column.",
-            behaves_like(lambda points, axes: np.roll(right(points, axes), 1, axis=1)),
-        ),
-        Mistake(
             "the leftover's length is squared",
             "The last column holds the sum of the leftover's squares. Take its square root.",
             ends_with(lambda points, coordinates, leftovers: norms(leftovers, 2) ** 2),
-        ),
-        Mistake(
-            "one length for all the leftovers",
-            "Without `axis=1`, `np.linalg.norm` and `np.sum` take in the whole table. Each point "
-            "has a leftover of its own.",
-            ends_with(lambda points, coordinates, leftovers: np.linalg.norm(leftovers)),
         ),
         Mistake(
             "lengths are subtracted",

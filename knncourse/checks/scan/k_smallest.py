@@ -85,6 +85,14 @@ def is_right_only_for(ndim: int, evidence: Evidence) -> bool:
     return other != ndim and all(passes(ndim)) and not all(passes(other))
 
 
+def by_row(lines: str) -> str:
+    return (
+        "if np.ndim(values) == 2:\n"
+        "    return [k_smallest(row, k) for row in values]\n"
+        f"d = list(values)\n{lines}\nreturn i"
+    )
+
+
 EXERCISE = Exercise(
     name="k_smallest",
     verify=verify,
@@ -116,7 +124,7 @@ EXERCISE = Exercise(
             "many there are.",
             lambda evidence: is_right_only_for(2, evidence),
         ),
-        *selection_mistakes(lambda case, value: (np.asarray(case["values"], dtype=float), value)),
+        *selection_mistakes(lambda case, value: (np.asarray(case["values"], float), value), by_row),
     ),
     simplify=(
         fewer_rows,

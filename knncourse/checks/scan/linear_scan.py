@@ -4,13 +4,23 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from knncourse.checks.answers import as_floats, as_list, as_tuple
 from knncourse.checks.inputs import cloud
 from knncourse.checks.scan import searches
-from knncourse.checks.scan.selections import on_every_sample
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict
+from knncourse.judge.evidence import error_says, is_right_once
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"points": [[6, 8], [0, 1], [3, 4]], "queries": [[0, 0], [6, 8]], "k": 2}
+BLOCKS = """
+d, i = [], []
+for start in range(0, len(queries), 100):
+    table = pairwise_distances(queries[start : start + 100], points, p)
+    near = k_smallest(table, k)
+    d.append(np.sort(table)[:, :k])
+    i.append(near)
+return np.concatenate(d), np.concatenate(i)
+"""
 CASES = searches.Searches(single=False)
 
 
@@ -29,46 +39,26 @@ def many_gaps(rng: Generator) -> Iterator[Case]:
     yield CASES.case(cloud(rng, 15, 200), cloud(rng, 2000, 200), 3)
 
 
-def with_roles_swapped(points: Any, queries: Any, **rest: Any) -> tuple[np.ndarray, np.ndarray]:
-    return searches.answer_to({"points": queries, "queries": points, **rest})
+def end_to_end(case: Case, halves: Any) -> Any:
+    """From blocks that were laid side by side."""
+    blocks = len(case["queries"]) // max(1, len(halves[0]))
+    return [np.vstack(np.hsplit(np.array(half), max(1, blocks))) for half in halves]
 
 
-def chooses_among_queries(points: Any, queries: Any, **rest: Any) -> tuple[np.ndarray, ...]:
-    """The same swap, made for one query at a time."""
-    found = [with_roles_swapped(points, [query], **rest) for query in queries]
-    return tuple(map(np.vstack, zip(*found, strict=True)))
-
-
-def has_a_pair_for_each_query(evidence: Evidence) -> bool:
-    def is_unzipped(case: Case, value: Any) -> bool:
-        return searches.is_answer(case, tuple(zip(*value, strict=True)))
-
-    return on_every_sample(evidence, is_unzipped)
-
-
-def stacks_blocks(evidence: Evidence) -> bool:
-    return evidence.is_wrong and searches.is_answer(
-        evidence.case, tuple(map(np.concatenate, evidence.value))
-    )
-
-
-def joins_blocks_sideways(evidence: Evidence) -> bool:
-    if evidence.is_wrong:
-        rows = len(evidence.case["queries"]) // len(evidence.value[0])
-        return searches.is_answer(
-            evidence.case, [np.vstack(np.hsplit(np.array(half), rows)) for half in evidence.value]
-        )
-    return "concatenation axis must match exactly, but along dimension 0" in evidence.reply.detail
+BADLY_JOINED = (
+    is_right_once(lambda _, halves: tuple(map(np.concatenate, halves))),
+    is_right_once(end_to_end),
+    error_says("concatenation axis must match exactly, but along dimension 0"),
+)
 
 
 def loses_a_block(evidence: Evidence) -> bool:
     """Whether the same query is answered rightly at one end of a long list and not at the other."""
 
     def is_right_at(end: slice, case: Case) -> bool:
-        distances, indices = evidence.run(case).value
-        return searches.is_answer(
-            case | {"queries": case["queries"][end]}, (distances[end], indices[end])
-        )
+        halves = as_tuple(evidence.run(case).value, "distances", "indices")
+        answer = [as_list(half)[end] for half in halves]
+        return evidence.accepts(case | {"queries": case["queries"][end]}, answer)
 
     long = next(awkward_blocks(np.random.default_rng(0)))
     case = evidence.original if len(evidence.original["queries"]) > 100 else long
@@ -79,18 +69,21 @@ def loses_a_block(evidence: Evidence) -> bool:
 
 def adds_the_blocks_start(evidence: Evidence) -> bool:
     case = next(awkward_blocks(np.random.default_rng(0)))
-    excess = evidence.run(case).value[1] - searches.answer_to(case)[1]
+    _, indices = as_tuple(evidence.run(case).value, "distances", "indices")
+    _, expected = searches.answer_to(case)
+    excess = as_floats(indices, expected.shape) - expected
     return excess.any() and not excess[0].any() and bool((excess == excess[:, :1]).all())
 
 
 def picks_whole_rows(evidence: Evidence) -> bool:
     case = CASES.case(np.eye(3), np.ones((4, 3)), 2)
-    return np.shape(evidence.run(case).value[0]) == (4, 2, 3)
+    distances, _ = as_tuple(evidence.run(case).value, "distances", "indices")
+    return isinstance(distances, np.ndarray) and distances.shape == (4, 2, 3)
 
 
 def has_an_empty_block(evidence: Evidence) -> bool:
     is_zero = "must not be zero" in evidence.reply.detail or "by zero" in evidence.reply.detail
-    few = {name: evidence.case[name][:, :2] for name in ("points", "queries")}
+    few = {name: np.asarray(evidence.case[name])[:, :2] for name in ("points", "queries")}
     return is_zero and evidence.passes(evidence.case | few)
 
 
@@ -117,23 +110,17 @@ EXERCISE = Exercise(
             lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
         ),
         Mistake(
-            "points and queries are swapped",
-            "This finds the queries nearest to each point. `pairwise_distances` takes the queries "
-            "first, and then each row of its table belongs to one query.",
-            behaves_like(with_roles_swapped, chooses_among_queries),
-        ),
-        Mistake(
             "a pair for each query",
             "This is one (distances, indices) pair for each query. Collect the distances in one "
             "list and the indices in another, and return the two.",
-            has_a_pair_for_each_query,
+            is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
         ),
         Mistake(
             "the blocks are not joined end to end",
             "Each block has a row for each of its queries, so the blocks go one below another: "
             "`np.concatenate(blocks)`. `np.array` adds an axis, and `np.hstack` puts them side by "
             "side.",
-            lambda evidence: stacks_blocks(evidence) or joins_blocks_sideways(evidence),
+            lambda evidence: any(fits(evidence) for fits in BADLY_JOINED),
         ),
         Mistake(
             "whole rows are picked from the table",
@@ -141,7 +128,9 @@ EXERCISE = Exercise(
             "`np.take_along_axis(table, indices, axis=1)`.",
             picks_whole_rows,
         ),
-        *searches.MISTAKES,
+        searches.float_indices(BLOCKS.replace("i.append(near)", "i.append(near * 1.0)")),
+        searches.no_root(BLOCKS.replace("p)\n", "p) ** 2\n")),
+        searches.other_distances(BLOCKS.replace("np.sort(table)", "table")),
         Mistake(
             "the block's start is added to the indices",
             "A block is a slice of the queries, but every block meets all of the points. So the "

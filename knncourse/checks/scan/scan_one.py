@@ -1,13 +1,54 @@
+from typing import Any
+
+import numpy as np
+
 from knncourse.checks.scan import searches
-from knncourse.judge import Exercise
+from knncourse.checks.scan.searches import answer_to
+from knncourse.checks.scan.selections import selection_mistakes
+from knncourse.judge import Exercise, Mistake, behaves_like
 
 EXAMPLE = {"points": [[6, 8], [0, 1], [9, 9], [3, 4]], "target": [0, 0], "k": 2}
+
+
+def scan(choose: str = "i = np.argsort(d)[:k]", answer: str = "np.take(d, i), i") -> str:
+    return f"d = [minkowski(x, target, p) for x in points]\n{choose}\nreturn {answer}"
+
+
+def with_points(**case: Any) -> tuple[np.ndarray, np.ndarray]:
+    distances, indices = answer_to(case)
+    return distances, np.asarray(case["points"])[indices]
+
 
 EXERCISE = Exercise(
     name="scan_one",
     verify=searches.verify,
     parts=searches.Searches(single=True).parts(EXAMPLE),
-    mistakes=searches.MISTAKES,
+    mistakes=(
+        Mistake(
+            "only one of the two results",
+            "What came back is right, but it is half of the answer: `return distances, indices`.",
+            behaves_like(lambda **case: answer_to(case)[0], lambda **case: answer_to(case)[1]),
+            scan(answer="i"),
+        ),
+        Mistake(
+            "a list of pairs",
+            "This is one (distance, index) pair for each neighbour. Return all the distances, and "
+            "then all the indices. `zip(*pairs)` turns one form into the other.",
+            behaves_like(lambda **case: np.stack(answer_to(case), axis=-1)),
+            scan(answer="[(d[j], j) for j in i]"),
+        ),
+        Mistake(
+            "points in place of indices",
+            "These are the right points, but return their row numbers. The caller needs those to "
+            "look up whatever else is known about each point.",
+            behaves_like(with_points),
+            scan(answer="np.take(d, i), [points[j] for j in i]"),
+        ),
+        searches.float_indices(scan(answer="np.array([(d[j], j) for j in i]).T")),
+        searches.no_root(scan(answer="np.take(d, i) ** 2, i")),
+        searches.other_distances(scan(answer="d[:k], i")),
+        *selection_mistakes(searches.read, scan),
+    ),
     simplify=searches.SIMPLIFY,
     draw=searches.draw,
     hints=(

@@ -5,19 +5,20 @@ A case has `points`, then either one `target` or several `queries`, then `k` and
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices, as_tuple
+from knncourse.checks.answers import as_floats, as_indices, as_tuple
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.neighbours import require_neighbours, require_neighbours_of_one
-from knncourse.checks.scan.selections import always, is_right, on_every_sample, selection_mistakes
+from knncourse.checks.scan.selections import always, is_right
 from knncourse.geometry.distances import distance_table
-from knncourse.judge import Case, Evidence, Mistake, Part, Wrong, behaves_like
-from knncourse.judge.evidence import same
+from knncourse.judge import Case, Evidence, Mistake, Part, Wrong
+from knncourse.judge.evidence import is_right_once
 from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
@@ -97,14 +98,6 @@ def verify(case: Case, value: Any) -> None:
     (require_neighbours_of_one if "target" in case else require_neighbours)(value, **case)
 
 
-def is_answer(case: Case, value: Any) -> bool:
-    try:
-        verify(case, value)
-    except Wrong:
-        return False
-    return True
-
-
 def table_of(case: Case) -> np.ndarray:
     """Shape (n,) for a target, and (m, n) for queries."""
     queries = [case["target"]] if "target" in case else case["queries"]
@@ -133,91 +126,42 @@ def draw(case: Case, value: Any) -> "Picture | None":
     return wrong_neighbours(points, target, chosen.ravel(), case.get("p", 2))
 
 
-def _read(case: Case, value: Any) -> tuple[np.ndarray, Any]:
+def read(case: Case, value: Any) -> tuple[np.ndarray, Any]:
     return table_of(case), as_tuple(value, "distances", "indices")[1]
 
 
-def _has_float_indices(evidence: Evidence) -> bool:
-    distances, indices = evidence.value
-    whole = np.asarray(indices).astype(int)
-    is_right = np.array_equal(whole, indices) and is_answer(evidence.case, (distances, whole))
-    return evidence.is_wrong and is_right
-
-
-def _is_swapped(evidence: Evidence) -> bool:
-    return on_every_sample(evidence, lambda case, value: is_answer(case, value[::-1]))
-
-
-def _ignores_p(evidence: Evidence) -> bool:
-    return on_every_sample(evidence, lambda case, value: is_answer(case | {"p": 2}, value))
-
-
-def _has_no_root(evidence: Evidence) -> bool:
-    def is_a_power(case: Case, value: Any) -> bool:
-        expected = answer_to(case)[0]
-        return any(same(value[0], expected**power) for power in (2, case.get("p", 2)))
-
-    return always(_read, is_right, evidence) and on_every_sample(evidence, is_a_power)
-
-
 def _has_other_distances(evidence: Evidence) -> bool:
-    def come_from_the_table(case: Case, value: Any) -> bool:
-        return bool(np.isclose(np.reshape(value[0], (-1, 1)), table_of(case).ravel()).any(1).all())
-
-    return always(_read, is_right, evidence) and come_from_the_table(evidence.case, evidence.value)
-
-
-def _with_points(**case: Any) -> tuple[np.ndarray, np.ndarray]:
-    distances, indices = answer_to(case)
-    return distances, np.asarray(case["points"])[indices]
+    found = np.reshape(evidence.value[0], (-1, 1))
+    are_in_the_table = np.isclose(found, table_of(evidence.case).ravel()).any(axis=1).all()
+    return are_in_the_table and always(read, is_right, evidence)
 
 
-MISTAKES = (
-    Mistake(
-        "distances and indices are swapped",
-        "Both are right, but the distances come first: `return distances, indices`.",
-        _is_swapped,
-    ),
-    Mistake(
-        "only one of the two results",
-        "What came back is right, but it is half of the answer: `return distances, indices`.",
-        behaves_like(lambda **case: answer_to(case)[0], lambda **case: answer_to(case)[1]),
-    ),
-    Mistake(
-        "a list of pairs",
-        "This is one (distance, index) pair for each neighbour. Return all the distances, and "
-        "then all the indices. `zip(*pairs)` turns one form into the other.",
-        behaves_like(lambda **case: np.stack(answer_to(case), axis=-1)),
-    ),
-    Mistake(
-        "points in place of indices",
-        "These are the right points, but return their row numbers. The caller needs those to "
-        "look up whatever else is known about each point.",
-        behaves_like(_with_points),
-    ),
-    Mistake(
-        "indices are stored as floats",
-        "The numbers are right, but an array holds one type: `np.zeros` makes floats, and so does "
-        "`np.array` of (distance, index) pairs. Give the indices an array of their own, with "
-        "`dtype=int`.",
-        _has_float_indices,
-    ),
-    Mistake(
-        "p is not passed on",
-        "This is the right answer for p = 2. Hand `p` to whatever measures the distances.",
-        _ignores_p,
-    ),
-    Mistake(
-        "the root is missing",
-        "Sums of powers put the points in the right order, but they are not the distances. Take "
-        "the root of the k that you return.",
-        _has_no_root,
-    ),
-    Mistake(
-        "the distances belong to other points",
-        "The indices are right. Now use them to pick the distances: `distances[indices]` in a "
-        "single row, or `np.take_along_axis(table, indices, axis=1)` in a table.",
-        _has_other_distances,
-    ),
-    *selection_mistakes(_read),
+def _has_float_indices(evidence: Evidence) -> bool:
+    distances, indices = as_tuple(evidence.reply.value, "distances", "indices")
+    floats = as_floats(indices, answer_to(evidence.case)[1].shape)
+    is_whole = evidence.is_wrong and np.all(floats % 1 == 0)
+    return bool(is_whole) and evidence.accepts(evidence.case, (distances, floats.astype(int)))
+
+
+float_indices = partial(
+    Mistake,
+    "indices are stored as floats",
+    "The numbers are right, but an array holds one type: `np.zeros` makes floats, and so does "
+    "`np.array` of (distance, index) pairs. Give the indices an array of their own, with "
+    "`dtype=int`.",
+    _has_float_indices,
+)
+other_distances = partial(
+    Mistake,
+    "the distances belong to other points",
+    "The indices are right. Now use them to pick the distances: `distances[indices]` in a single "
+    "row, or `np.take_along_axis(table, indices, axis=1)` in a table.",
+    _has_other_distances,
+)
+no_root = partial(
+    Mistake,
+    "the root is missing",
+    "Sums of squares put the points in the right order, but they are not the distances. Take the "
+    "root of the k that you return.",
+    is_right_once(lambda _, answer: (np.sqrt(answer[0]), answer[1])),
 )

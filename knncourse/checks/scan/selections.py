@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from knncourse.checks.answers import as_index_list, as_list
 from knncourse.judge import Case, Evidence, Mistake
 
 Reader = Callable[[Case, Any], tuple[np.ndarray, Any]]
@@ -19,19 +20,16 @@ def is_right(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
     return _has_right_values(row, chosen, k) and len(set(chosen)) == k
 
 
-def rows(read: Reader, case: Case, value: Any) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
-    table, chosen = np.atleast_2d(*read(case, value))
-    return ((row, indices, case["k"]) for row, indices in zip(table, chosen, strict=True))
-
-
-def on_every_sample(evidence: Evidence, holds: Callable[[Case, Any], bool]) -> bool:
-    return evidence.is_wrong and all(holds(case, reply.value) for case, reply in evidence.samples)
-
-
 def always(read: Reader, habit: Habit, evidence: Evidence) -> bool:
-    return on_every_sample(
-        evidence, lambda case, value: all(habit(*row) for row in rows(read, case, value))
-    )
+    rows = (row for case, reply in evidence.samples() for row in _rows(read, case, reply.value))
+    return evidence.is_wrong and all(habit(*row) for row in rows)
+
+
+def _rows(read: Reader, case: Case, value: Any) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    table, chosen = read(case, value)
+    listed = [chosen] if table.ndim == 1 else as_list(chosen, length=len(table))
+    for row, indices in zip(np.atleast_2d(table), listed, strict=True):
+        yield row, np.array(as_index_list(indices, len(row)), dtype=int), case["k"]
 
 
 def _equal(got: np.ndarray, expected: np.ndarray) -> bool:
@@ -40,10 +38,6 @@ def _equal(got: np.ndarray, expected: np.ndarray) -> bool:
 
 def _has_right_values(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
     return _equal(row[chosen], np.sort(row)[:k])
-
-
-def _is_right_set(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
-    return is_right(row, chosen[np.argsort(row[chosen])], k)
 
 
 def _with_stale_worst(update: str) -> Habit:
@@ -64,82 +58,76 @@ def _with_stale_worst(update: str) -> Habit:
 
 def _counts_in_what_is_left(row: np.ndarray, chosen: np.ndarray, k: int) -> bool:
     left = row.tolist()
-    return _equal(np.array([left.pop(place) for place in chosen]), np.sort(row)[:k])
+    found = [left.pop(place) for place in chosen if place < len(left)]
+    return _equal(np.array(found), np.sort(row)[:k])
 
 
-_WRONG: dict[str, tuple[str, list[Habit]]] = {
-    "a tied index is repeated": (
-        "Looking a value up, with `list.index` or `np.where`, finds the first of its equals every "
-        "time. Sort the indices themselves, with `np.argsort`, or sort `(value, index)` pairs.",
-        [_has_right_values],
-    ),
-    "the indices are sorted, not the values": (
-        "The right k are chosen, but they come in order of position. `np.sort` of the indices "
-        "knows nothing of the values. Fetch their values, and reorder the indices by the "
-        "`np.argsort` of those.",
-        [lambda row, chosen, k: _is_right_set(row, chosen, k) and all(np.diff(chosen) > 0)],
-    ),
-    "not in order": (
-        "The right k are chosen, but they must also come smallest first. `np.argpartition` "
-        "leaves them unsorted, even if a short result looks sorted, and so may a list that you "
-        "keep as you go. At the end, put those k in order of their values.",
-        [_is_right_set],
-    ),
-    "equal values are merged": (
-        "A set, `np.unique`, or a dictionary keyed by the value keeps only one of each. Two "
-        "points at the same distance are still two neighbours.",
-        [lambda row, chosen, k: _equal(row[chosen], np.unique(row)[:k])],
-    ),
-    "the largest are chosen": (
-        "These are the k largest. Sorting puts the smallest first, so take `[:k]`, and do not "
-        "reverse or negate.",
-        [lambda row, chosen, k: _equal(np.sort(row[chosen]), np.sort(row)[-k:])],
-    ),
-    "the smallest is skipped": (
-        "The answer starts from the second smallest. Take `[:k]`: even a point at distance 0 "
-        "counts as a neighbour.",
-        [
-            lambda row, chosen, k: _equal(row[chosen], np.sort(row)[1 : k + 1]),
-            lambda row, chosen, k: _equal(row[chosen], np.sort(row[row != 0])[:k]),
-        ],
-    ),
-    "more or fewer than k": (
-        "The order is right, but the number is not. Keep exactly the first k, with `[..., :k]`.",
-        [lambda row, chosen, k: is_right(row, chosen.astype(int), len(chosen))],
-    ),
-    "positions in a copy": (
-        "The indices are always 0 to k - 1, so they are positions in a sorted or shortened copy. "
-        "They must be positions in the input. Keep each original index beside its value.",
-        [lambda row, chosen, k: sorted(chosen) == list(range(k))],
-    ),
-    "positions shift as values are removed": (
-        "Removing a value moves every later one down a place, so the next position found is not "
-        "its position in the input. Overwrite it with `np.inf` in a copy, or use `np.argsort`.",
-        [_counts_in_what_is_left],
-    ),
-    "the worst so far goes stale": (
-        "When a newcomer replaces the worst of the k that you hold, the worst may now be any of "
-        "them. Find it again, both its value and its place, after every replacement.",
-        [_with_stale_worst(update) for update in ("", "slot", "newcomer", "slot and newcomer")],
-    ),
-}
+def selection_mistakes(read: Reader, frame: Callable[[str], str]) -> tuple[Mistake, ...]:
+    """`frame` makes a whole answer from lines that pick the indices `i` from the list `d`."""
 
-
-def _partitions_at_k(evidence: Evidence) -> bool:
-    return f"kth(={evidence.case['k']}) out of bounds" in evidence.reply.detail
-
-
-def selection_mistakes(read: Reader) -> tuple[Mistake, ...]:
-    def fits(habits: list[Habit], evidence: Evidence) -> bool:
-        chose_rightly = all(is_right(*row) for row in rows(read, evidence.case, evidence.value))
+    def has(habits: tuple[Habit, ...], evidence: Evidence) -> bool:
+        rows = _rows(read, evidence.case, evidence.reply.value)
+        chose_rightly = all(is_right(*row) for row in rows)
         return not chose_rightly and any(always(read, habit, evidence) for habit in habits)
 
+    def mistake(name: str, advice: str, *habits: Habit, example: str) -> Mistake:
+        return Mistake(name, advice, partial(has, habits), frame(example))
+
     return (
-        *(Mistake(name, text, partial(fits, habits)) for name, (text, habits) in _WRONG.items()),
-        Mistake(
-            "partitioned at k",
-            "`np.argpartition` takes a position, and positions count from 0. The k-th smallest "
-            "belongs at `k - 1`. When k = n, there is no position k.",
-            _partitions_at_k,
+        mistake(
+            "a tied index is repeated",
+            "Looking a value up, with `list.index` or `np.where`, finds the first of its equals "
+            "every time. Sort the indices themselves, with `np.argsort`, or sort `(value, index)` "
+            "pairs.",
+            _has_right_values,
+            example="i = [d.index(x) for x in sorted(d)[:k]]",
+        ),
+        mistake(
+            "not in order",
+            "The right k are chosen, but they must also come smallest first. `np.argpartition` "
+            "leaves them unsorted, even if a short result looks sorted, and `np.sort` of the "
+            "indices knows nothing of the values. At the end, put those k in order of value.",
+            lambda row, chosen, k: is_right(row, chosen[np.argsort(row[chosen])], k),
+            example="i = np.sort(np.argpartition(d, k - 1)[:k])",
+        ),
+        mistake(
+            "equal values are merged",
+            "A set, `np.unique`, or a dictionary keyed by the value keeps only one of each. Two "
+            "points at the same distance are still two neighbours.",
+            lambda row, chosen, k: _equal(row[chosen], np.unique(row)[:k]),
+            example="i = np.unique(d, return_index=True)[1][:k]",
+        ),
+        mistake(
+            "positions in a copy",
+            "The indices are always 0 to k - 1, so they are positions in a sorted or shortened "
+            "copy. They must be positions in the input. Keep each original index beside its value.",
+            lambda row, chosen, k: sorted(chosen) == list(range(k)),
+            example="d.sort()\ni = np.argsort(d)[:k]",
+        ),
+        mistake(
+            "positions shift as values are removed",
+            "Removing a value moves every later one down a place, so the next position found is "
+            "not its position in the input. Overwrite it with `np.inf` in a copy, or use "
+            "`np.argsort`.",
+            _counts_in_what_is_left,
+            example=(
+                "left, i = list(d), []\n"
+                "for _ in range(k):\n"
+                "    i.append(np.argmin(left))\n"
+                "    del left[i[-1]]"
+            ),
+        ),
+        mistake(
+            "the worst so far goes stale",
+            "When a newcomer replaces the worst of the k that you hold, the worst may now be any "
+            "of them. Find it again, both its value and its place, after every replacement.",
+            *map(_with_stale_worst, ("", "slot", "newcomer", "slot and newcomer")),
+            example=(
+                "i, worst = list(range(k)), np.argmax(d[:k])\n"
+                "for j in range(k, len(d)):\n"
+                "    if d[j] < d[i[worst]]:\n"
+                "        i[worst] = j\n"
+                "i.sort(key=d.__getitem__)"
+            ),
         ),
     )

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_array
 from knncourse.checks.inputs import examples
 from knncourse.checks.selection.rates import some_ks
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.display import show
 from knncourse.judge.model import Step
 from knncourse.judge.shrinker import fewer, rounder
@@ -28,7 +28,7 @@ def verify(case: Case, value: Any) -> None:
     best = lowest(case["ks"], means(case["errors"]))
     got = as_array(value, (), expected=max(best))
     if got.dtype.kind not in "iu":
-        raise Wrong("The result should be one of the ks, as an integer.", max(best))
+        raise Malformed("The result should be one of the ks, as an integer.", max(best))
     if got != max(best):
         verdict = f"the ks {show(best)} tie" if len(best) > 1 else f"k = {best[0]} has the lowest"
         raise Wrong(f"The mean errors are {show(means(case['errors']))}: {verdict}.", max(best))
@@ -104,13 +104,6 @@ def breaking_ties(*picks: Callable[[list[int]], int]) -> Callable[[Evidence], bo
     )
 
 
-def averages_columns(evidence: Evidence) -> bool:
-    tables = np.random.default_rng(0).random((6, 5, 5))
-    ks = [2, 3, 5, 7, 11]
-    answers = [evidence.run({"ks": ks, "errors": errors}).value for errors in tables]
-    return answers == [ks[errors.mean(axis=0).argmin()] for errors in tables]
-
-
 EXERCISE = Exercise(
     name="choose_k",
     verify=verify,
@@ -135,16 +128,6 @@ EXERCISE = Exercise(
             "the error in place of the k",
             "This is the lowest mean error. Return the k that achieves it.",
             behaves_like(lambda ks, errors: means(errors).min()),
-        ),
-        Mistake(
-            "the worst k is chosen",
-            "The table holds errors, not accuracies, so the best k has the lowest mean.",
-            scoring(lambda errors: -means(errors)),
-        ),
-        Mistake(
-            "averaged over the ks",
-            "Each k has a row, and each split a column. One mean for each k needs `axis=1`.",
-            averages_columns,
         ),
         Mistake(
             "a tie goes to the first k",

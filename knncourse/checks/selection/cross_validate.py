@@ -10,9 +10,6 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import cloud, examples
 from knncourse.checks.selection.harness import ALWAYS_MANHATTAN, COUNTED, with_index
 from knncourse.checks.selection.rates import (
-    ACCURACY,
-    ACCURACY_ADVICE,
-    ONE_K,
     OTHER_CLASSES,
     TOLERANCE,
     error_rates,
@@ -22,7 +19,7 @@ from knncourse.checks.selection.rates import (
 from knncourse.geometry.distances import distance_table
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
 from knncourse.judge.model import Step
-from knncourse.judge.shrinker import fewer, rounder
+from knncourse.judge.shrinker import fewer, in_form_of, rounder
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -129,18 +126,15 @@ def fewer_queries(case: Case) -> Iterator[Case]:
 
 
 def fewer_points(case: Case) -> Iterator[Case]:
-    def like_the(original: Any, array: np.ndarray) -> Any:
-        return array.tolist() if isinstance(original, list) else array
-
     def renumbered(part: Any, kept: np.ndarray) -> Any:
-        return like_the(part, np.searchsorted(kept, np.compress(np.isin(part, kept), part)))
+        return in_form_of(part, np.searchsorted(kept, np.compress(np.isin(part, kept), part)))
 
     for choice in fewer("kept")({"kept": np.arange(len(case["points"]))}):
         kept = choice["kept"]
         splits = [tuple(renumbered(part, kept) for part in split) for split in case["splits"]]
         if all(len(part) for split in splits for part in split):
             rows = {
-                name: like_the(case[name], np.asarray(case[name])[kept])
+                name: in_form_of(case[name], np.asarray(case[name])[kept])
                 for name in ("points", "labels")
             }
             yield case | rows | {"splits": splits}
@@ -198,7 +192,7 @@ def scaled_by_each_split(case: Case) -> np.ndarray:
 
 def ignores_make_index(evidence: Evidence) -> bool:
     is_own_index = evidence.case.get("index") == ALWAYS_MANHATTAN
-    return is_own_index and evidence.reply.counts["searches"] == 0 and evidence.is_wrong
+    return is_own_index and evidence.reply.counts.get("searches") == 0 and evidence.is_wrong
 
 
 def searches_too_few(evidence: Evidence) -> bool:
@@ -209,10 +203,6 @@ def searches_too_few(evidence: Evidence) -> bool:
 
 def indexes_by_floats(evidence: Evidence) -> bool:
     return evidence.reply.error == "IndexError" and "must be of integer" in evidence.reply.detail
-
-
-def with_array_splits(case: Case) -> Case:
-    return {"splits": [tuple(map(np.array, split)) for split in case["splits"]]}
 
 
 EXERCISE = Exercise(
@@ -243,12 +233,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "a row for each split",
-            "The table should have a row for each k and a column for each split. Put each split's "
-            "errors in a column, with `np.column_stack`, or transpose with `.T`.",
-            like(lambda case: error_table(case).T),
-        ),
-        Mistake(
             "reshaped, not transposed",
             "These are the right numbers in the wrong places. `reshape` keeps their order, and "
             "only cuts them into new rows. To turn rows into columns, use `.T`.",
@@ -265,7 +249,6 @@ EXERCISE = Exercise(
             "keeps a column outside it?",
             like(*(lambda case, j=j: error_table(case)[:, j] for j in (0, -1, [0], [-1]))),
         ),
-        Mistake(ACCURACY, ACCURACY_ADVICE, like(lambda case: 1 - error_table(case))),
         Mistake(
             "the index holds the validation points",
             "Each validation point finds itself at distance 0, so k = 1 never seems to be wrong. "
@@ -295,7 +278,7 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
-            ONE_K,
+            "one k for all",
             "Every row is the same vote. Search for `max(ks)` neighbours, and let `errors_by_k` "
             "cut that table down for each k.",
             like(
@@ -308,11 +291,6 @@ EXERCISE = Exercise(
             "This call passes an index that always measures with p = 1, and it was never asked. "
             "Call `make_index(...)` where you wrote `LinearScan(...)`, so that any index will do.",
             ignores_make_index,
-        ),
-        Mistake(
-            "p is not passed on",
-            "These are the errors for p = 2. Give the index its p: `make_index(points[train], p)`.",
-            like(lambda case: error_table(case | {"p": 2})),
         ),
         Mistake(
             "the points are rescaled",
@@ -330,12 +308,6 @@ EXERCISE = Exercise(
             "`query` returns two tables, the distances and then the indices. Only the second can "
             "look up labels: `_, neighbors = index.query(...)`.",
             indexes_by_floats,
-        ),
-        Mistake(
-            "a split's indices must be arrays",
-            "They may be lists too, and a list cannot be indexed by an array. Convert them with "
-            "`np.asarray`, or look up in two steps: `labels[train][neighbors]`.",
-            passes_with(with_array_splits),
         ),
         Mistake(
             "too few neighbours are found",

@@ -8,16 +8,13 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.selection.rates import (
-    ACCURACY,
-    ACCURACY_ADVICE,
-    ONE_K,
     OTHER_CLASSES,
     TOLERANCE,
     error_rates,
-    passes_with,
     some_ks,
     winner,
 )
+from knncourse.checks.voting.labels import only_digits
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.shrinker import fewer
 
@@ -93,13 +90,6 @@ def slices_rows(evidence: Evidence) -> bool:
     return evidence.passes(square) and evidence.run(taller).error == "ValueError"
 
 
-def with_small_labels(case: Case) -> Case:
-    if isinstance(case["truth"], list):
-        return {}
-    classes = np.union1d(case["neighbor_labels"], case["truth"])
-    return {name: np.searchsorted(classes, case[name]) for name in ("neighbor_labels", "truth")}
-
-
 EXERCISE = Exercise(
     name="errors_by_k",
     verify=verify,
@@ -113,7 +103,12 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, any_order, unchanged=True),
     ),
     mistakes=(
-        Mistake(ACCURACY, ACCURACY_ADVICE, behaves_like(lambda **case: 1 - error_rates(**case))),
+        Mistake(
+            "accuracy in place of error",
+            "These are the shares that are right. An error rate is the share that are wrong: use "
+            "`error_rate`.",
+            behaves_like(lambda **case: 1 - error_rates(**case)),
+        ),
         Mistake(
             "a count in place of a rate",
             "An error rate runs from 0 to 1: it is the number of wrong answers divided by the "
@@ -124,7 +119,7 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
-            ONE_K,
+            "one k for all",
             "Every k gets the same vote. For each k, only the first k columns should take part.",
             using_ks(lambda ks: [max(ks)] * len(ks), lambda ks: [ks[0]] * len(ks)),
         ),
@@ -132,11 +127,6 @@ EXERCISE = Exercise(
             "only the k-th neighbour is asked",
             "`[:, k - 1]` is one column. All of the first k columns vote: `[:, :k]`.",
             deciding(lambda labels: labels[-1]),
-        ),
-        Mistake(
-            "one neighbour too many",
-            "The slice `:k` already holds k columns, numbered 0 to k - 1.",
-            using_ks(lambda ks: [k + 1 for k in ks]),
         ),
         Mistake(
             "counts from 1 instead of reading ks",
@@ -153,21 +143,18 @@ EXERCISE = Exercise(
             ),
         ),
         Mistake(
-            "the order of ks is lost",
-            "The errors are right, but for `sorted(ks)`. Entry i must belong to `ks[i]`.",
-            using_ks(sorted),
-        ),
-        Mistake(
             "rows are sliced in place of columns",
             "`table[:k]` keeps the first k queries. To keep every query's first k neighbours, "
             "slice the second axis of an array: `table[:, :k]`.",
             slices_rows,
         ),
-        Mistake(
-            "labels must be 0, 1, 2 and so on",
-            "The same votes are counted rightly when the labels are small whole numbers. Labels "
-            "may be negative, fractions or words. `majority_vote` takes them all.",
-            passes_with(with_small_labels),
+        only_digits(
+            "neighbor_labels",
+            "truth",
+            example=(
+                "votes = [[np.bincount(row[:k]).argmax() for row in neighbor_labels] for k in ks]\n"
+                "return [error_rate(truth, each) for each in votes]"
+            ),
         ),
     ),
     simplify=(fewer("neighbor_labels", "truth"), fewer_ks),

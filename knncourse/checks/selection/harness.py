@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from knncourse.checks.voting.harness import BareIndex
 from knncourse.worker import meters
 
 COUNTED, ALWAYS_MANHATTAN = "counted", "always Manhattan"
@@ -23,17 +24,17 @@ def with_index(function: Callable[..., Any], *arguments: Any) -> Any:
     if not isinstance(kind, str):
         return function(*arguments)
     meters.counts["searches"] = 0
-    return function(*others, lambda points, p=2: _Index(points, p if kind == COUNTED else 1))
+    return function(*others, lambda points, p=2: _CountedIndex(points, p if kind == COUNTED else 1))
 
 
-class _Index:
+class _CountedIndex(BareIndex):
     def __init__(self, points: ArrayLike, p: float) -> None:
+        super().__init__(points, p)
         self.points, self.p = np.asarray(points, dtype=float), p
 
     def query(self, queries: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
         if not 1 <= k <= len(self.points):
             raise ValueError(f"k must be from 1 to {len(self.points)}, the number of points")
-        gaps = np.asarray(queries, dtype=float)[:, None] - self.points
-        meters.counts["searches"] += len(gaps)
-        table = np.linalg.norm(gaps, self.p, axis=2)
-        return np.sort(table)[:, :k], np.argsort(table)[:, :k]
+        distances, indices = super().query(queries, k)
+        meters.counts["searches"] += len(indices)
+        return distances, indices

@@ -4,12 +4,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices, as_tuple
+from knncourse.checks.answers import as_index_list, as_list, as_tuple
 from knncourse.checks.inputs import examples
 from knncourse.checks.selection.harness import with_each_seed
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
+from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
 from knncourse.judge.display import show
-from knncourse.judge.evidence import error_says
+from knncourse.judge.evidence import error_says, is_right_once
+from knncourse.worker.wire import Opaque
 
 Splits = list[tuple[list[int], list[int]]]
 THIRTY = {"n": 30, "folds": 3, "seed": 1}
@@ -37,19 +38,16 @@ def each_result(case: Case, value: Any) -> tuple[Any, ...]:
 
 
 def read(value: Any, n: int) -> Splits:
-    def indices(part: Any, name: str) -> list[int]:
-        if not isinstance(part, list | tuple | np.ndarray):
-            raise Wrong(f"The {name} indices should be a list or an array, not {show(part)}.")
-        if any(isinstance(item, list | tuple | np.ndarray) for item in part):
-            raise Wrong(f"The {name} indices should be one flat list, not a list of lists.")
-        return as_indices(part, (len(part),), n, f"The {name} indices").tolist()
-
-    sequence = list | tuple | np.ndarray
-    if not isinstance(value, sequence) or not all(
-        isinstance(split, sequence) and len(split) == 2 for split in value
-    ):
-        raise Wrong("The result should be a list of `(train_indices, validation_indices)` pairs.")
-    return [(indices(train, "training"), indices(held, "validation")) for train, held in value]
+    try:
+        pairs = [as_tuple(split, "train", "validation") for split in as_list(value)]
+    except Malformed:
+        raise Malformed(
+            "The result should be a list of `(train_indices, validation_indices)` pairs."
+        ) from None
+    return [
+        (as_index_list(train, n, "The training set"), as_index_list(held, n, "The validation set"))
+        for train, held in pairs
+    ]
 
 
 def require_folds(splits: Splits, n: int, folds: int) -> None:
@@ -128,19 +126,15 @@ def on_thirty(test: Callable[[Splits], Any]) -> Callable[[Evidence], bool]:
     return lambda evidence: bool(test(read(evidence.run(THIRTY).value, 30)))
 
 
-def each_fold_needs(repair: Callable[[Any], Any]) -> Callable[[Evidence], bool]:
-    """Fits when the result of such a call needs only this repair to each of its items."""
+def each_fold_needs(repair: Callable[[Case, Any], Any]) -> Callable[[Evidence], bool]:
+    """Fits when the result needs only this repair to each of its items."""
 
-    def fits(evidence: Evidence) -> bool:
-        # If this raises, there is no fit.
-        verify(THIRTY, [repair(item) for item in evidence.run(THIRTY).value])
-        return not evidence.passes(THIRTY)
-
-    return fits
+    mended = is_right_once(lambda case, items: [repair(case, item) for item in items])
+    return lambda evidence: not evidence.passes(THIRTY) and mended(evidence)
 
 
-def with_the_rest(fold: Any) -> tuple[np.ndarray, Any]:
-    return np.setdiff1d(np.arange(THIRTY["n"]), fold), fold
+def with_the_rest(case: Case, fold: Any) -> tuple[np.ndarray, Any]:
+    return np.setdiff1d(np.arange(case["n"]), fold), fold
 
 
 def drops_remainder(splits: Splits, n: int, folds: int) -> bool:
@@ -187,7 +181,10 @@ EXERCISE = Exercise(
         Mistake(
             "a generator in place of a list",
             "A generator can be read only once, and has no length. Collect the splits in a list.",
-            lambda evidence: evidence.value.kind in ("generator", "zip", "map"),
+            lambda evidence: (
+                isinstance(value := evidence.reply.value, Opaque)
+                and value.kind in ("generator", "zip", "map")
+            ),
         ),
         Mistake(
             "folds in place of splits",
@@ -199,19 +196,13 @@ EXERCISE = Exercise(
             "the training folds are not joined",
             "The training set is still a list of folds. Join them into one array with "
             "`np.concatenate`.",
-            each_fold_needs(lambda split: (np.concatenate(split[0]), split[1])),
+            each_fold_needs(lambda _, split: (np.concatenate(split[0]), split[1])),
         ),
         Mistake(
             "masks in place of indices",
             "These say True or False for every point. `np.flatnonzero(mask)` gives the indices "
             "at which a mask is True.",
-            each_fold_needs(lambda split: [np.flatnonzero(mask) for mask in split]),
-        ),
-        Mistake(
-            "training and validation are swapped",
-            "In each pair the training indices come first. They are the larger part: every fold "
-            "but one.",
-            each_fold_needs(lambda split: split[::-1]),
+            each_fold_needs(lambda _, split: [np.flatnonzero(mask) for mask in split]),
         ),
         Mistake(
             "shuffled again for each fold",

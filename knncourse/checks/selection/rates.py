@@ -11,12 +11,6 @@ from numpy.typing import ArrayLike
 from knncourse.judge import Case, Evidence, Verdict
 
 TOLERANCE = 1e-6
-ACCURACY = "accuracy in place of error"
-ACCURACY_ADVICE = (
-    "These are the shares that are right. An error rate is the share that are wrong, so lower is "
-    "better: use `error_rate`."
-)
-ONE_K = "one k for all"
 OTHER_CLASSES = (np.array([-7, 0, 250]), np.array(["ant", "bee", "cat"]), np.array([0.25, 0.5, 2]))
 
 

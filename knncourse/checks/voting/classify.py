@@ -10,12 +10,12 @@ from knncourse.checks.voting import predictions
 from knncourse.checks.voting.ballots import (
     adding_no_tie,
     decide,
+    follows,
     is_clear,
     require_winners,
-    voting_mistakes,
 )
-from knncourse.checks.voting.harness import BareIndex, with_index
-from knncourse.checks.voting.labels import in_every_kind
+from knncourse.checks.voting.harness import with_index
+from knncourse.checks.voting.labels import in_every_kind, only_digits
 from knncourse.checks.voting.predictions import EXTREME, PLAIN, Sizes, neighbours
 from knncourse.judge import Case, Exercise, Mistake, Part
 from knncourse.judge.evidence import error_says
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EXAMPLE = {"points": [[0], [4], [5], [20]], "labels": [7, 2, 2, 7], "queries": [[1], [19]], "k": 3}
+VOTE = predictions.answer("labels", "majority_vote(near, weights)")
 
 
 def random_cases(rng: Generator, sizes: Sizes = PLAIN, **options: bool) -> Iterator[Case]:
@@ -68,7 +69,7 @@ def draw(case: Case, value: Any) -> "Picture | None":
         return None
     from knncourse.figures.voting import missed_vote
 
-    _, (voters,) = BareIndex(case["points"]).query(case["queries"], case["k"])
+    _, (voters,) = predictions.search(case)
     (winner,) = decide(*neighbours(case))
     return missed_vote(case["points"], case["labels"], case["queries"][0], voters, winner)
 
@@ -85,14 +86,20 @@ EXERCISE = Exercise(
         Part("labels of any kind and lists, left unchanged", 1, other_kinds, unchanged=True),
     ),
     mistakes=(
-        *predictions.prediction_mistakes(decide, predictions.both_ways(clear_cases)),
+        *predictions.prediction_mistakes(decide, predictions.both_ways(clear_cases), VOTE),
         Mistake(
             "True or False in place of the weights",
             "`weighted` only says whether to use weights. `majority_vote` needs the weights "
             "themselves, an (m, k) table from `distance_weights`, or `None`.",
             error_says("the weights have shape (),"),
         ),
-        *voting_mistakes(neighbours, "labels"),
+        Mistake(
+            "only the nearest neighbour votes",
+            "This is always the label of the first neighbour. All k have a vote.",
+            follows(neighbours, lambda labels, _: labels[0]),
+            predictions.answer("labels", "near[:, 0]"),
+        ),
+        only_digits("labels", example=VOTE + ".astype(int)"),
     ),
     simplify=adding_no_tie(neighbours, *predictions.simplify("labels")),
     harness=with_index,

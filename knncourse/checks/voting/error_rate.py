@@ -8,6 +8,7 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.labels import in_every_kind
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"truth": ["fig", "fig", "pear", "plum"], "predicted": ["fig", "pear", "pear", "plum"]}
@@ -53,7 +54,7 @@ def subtracts(evidence: Evidence) -> bool:
 
 def counts_every_prediction(evidence: Evidence) -> bool:
     cases = random_guesses(np.random.default_rng(0))
-    return all(evidence.run(case).value == 1 for case in cases)
+    return all(same(evidence.run(case).value, 1) for case in cases)
 
 
 def compares_whole_lists(evidence: Evidence) -> bool:
@@ -85,16 +86,6 @@ EXERCISE = Exercise(
             "a count in place of a fraction",
             "This is the number of errors. Divide it by the number of predictions.",
             behaves_like(lambda **case: rate(**case) * len(case["truth"])),
-        ),
-        Mistake(
-            "a percentage in place of a fraction",
-            "Leave out the factor of 100: one error in four is 0.25.",
-            behaves_like(lambda **case: 100 * rate(**case)),
-        ),
-        Mistake(
-            "the rate is rounded",
-            "Return the fraction as it is, and leave rounding to whoever prints it.",
-            behaves_like(*(lambda n=n, **case: round(rate(**case), n) for n in range(1, 6))),
         ),
         Mistake(
             "equal labels count as errors",

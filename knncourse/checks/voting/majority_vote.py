@@ -4,6 +4,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from knncourse.checks.answers import as_list
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.ballots import (
     adding_no_tie,
@@ -12,14 +13,18 @@ from knncourse.checks.voting.ballots import (
     is_clear,
     require_winners,
     tied_vote,
-    voting_mistakes,
     winner,
+    wrong_tie,
 )
-from knncourse.checks.voting.labels import in_every_kind
+from knncourse.checks.voting.labels import in_every_kind, only_digits
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"neighbor_labels": [[7, 2, 2], [9, 5, 8]]}
+SHARES = """
+classes = np.unique(neighbor_labels)
+shares = vote_shares(neighbor_labels, classes, weights)
+"""
 SHAPES = ((2, 3), (3, 3), (4, 5), (6, 4), (12, 7), (5, 20), (20, 9))
 
 
@@ -95,16 +100,16 @@ def without_weights(**case: Any) -> np.ndarray:
 
 def is_by_heaviest(evidence: Evidence) -> bool:
     def holds(case: Case, value: Any) -> bool:
-        rows = zip(value, *ballots(case), strict=True)
-        return all(mine in labels[weights == weights.max()] for mine, labels, weights in rows)
+        rows = zip(np.asarray(value).tolist(), *ballots(case), strict=True)
+        return all(mine in labels[w == w.max()].tolist() for mine, labels, w in rows)
 
-    cases = weighted(np.random.default_rng(0))
-    return "weights" in evidence.case and all(holds(c, evidence.run(c).value) for c in cases)
+    return "weights" in evidence.case and evidence.always(holds, on=weighted)
 
 
 def has_a_result_for_each_class(evidence: Evidence) -> bool:
     rows = ([7, 2, 2, 2], [7, 2, 2, 5])
-    return [len(evidence.run({"neighbor_labels": np.array([row])}).value) for row in rows] == [2, 3]
+    replies = (evidence.run({"neighbor_labels": np.array([row])}) for row in rows)
+    return [len(as_list(reply.value)) for reply in replies] == [2, 3]
 
 
 def with_one_tally(**case: Any) -> np.ndarray:
@@ -115,6 +120,12 @@ def with_one_tally(**case: Any) -> np.ndarray:
 
 def by_position_among_all(**case: Any) -> np.ndarray:
     return np.searchsorted(np.unique(case["neighbor_labels"]), decide(*ballots(case)))
+
+
+def cuts_words(evidence: Evidence) -> bool:
+    got, expected = np.asarray(evidence.value), decide(*ballots(evidence.case))
+    is_text = evidence.is_wrong and got.dtype.kind == expected.dtype.kind == "U"
+    return is_text and bool(np.strings.startswith(expected, got).all())
 
 
 EXERCISE = Exercise(
@@ -153,16 +164,6 @@ EXERCISE = Exercise(
             has_a_result_for_each_class,
         ),
         Mistake(
-            "an array is used as a condition",
-            "`if weights:` and `if weights == None:` ask about every entry at once. Write "
-            "`if weights is None:`.",
-            lambda evidence: (
-                "weights" in evidence.case
-                and "truth value of an array" in evidence.reply.detail
-                and evidence.passes({"neighbor_labels": evidence.case["neighbor_labels"]})
-            ),
-        ),
-        Mistake(
             "the heaviest neighbour decides alone",
             "Several light neighbours can outvote one heavy one. Add up the weights of each "
             "label, and compare the totals.",
@@ -174,7 +175,16 @@ EXERCISE = Exercise(
             "Start a new, empty tally inside the loop over the rows.",
             behaves_like(with_one_tally),
         ),
-        *voting_mistakes(ballots, "neighbor_labels"),
+        wrong_tie(ballots, SHARES + "return classes[::-1][shares[:, ::-1].argmax(axis=1)]"),
+        Mistake(
+            "words are cut short",
+            "An array of strings has a fixed width, and silently cuts anything longer. Collect "
+            "the winners in a list, and call `np.array` on it at the end.",
+            cuts_words,
+        ),
+        only_digits(
+            "neighbor_labels", example=SHARES + "return classes[shares.argmax(axis=1)].astype(int)"
+        ),
     ),
     simplify=adding_no_tie(
         ballots,

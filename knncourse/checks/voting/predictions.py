@@ -10,8 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knncourse.checks.inputs import cloud
-from knncourse.checks.voting.harness import BareIndex
-from knncourse.checks.voting.weighting import Weighting, inverse, weighting_mistakes
+from knncourse.checks.voting.weighting import Weighting, distance_as_weight, inverse, normalised
 from knncourse.geometry.distances import distance_table
 from knncourse.judge import Case, Evidence, Maker, Mistake, behaves_like
 from knncourse.judge.evidence import error_says
@@ -44,9 +43,14 @@ def known(case: Case) -> str:
     return "labels" if "labels" in case else "values"
 
 
+def search(case: Case) -> tuple[np.ndarray, np.ndarray]:
+    table = distance_table(case["queries"], case["points"])
+    return np.sort(table)[:, : case["k"]], np.argsort(table, kind="stable")[:, : case["k"]]
+
+
 def neighbours(case: Case, weighting: Weighting = inverse) -> tuple[np.ndarray, np.ndarray]:
     """The labels or values of each query's neighbours, and their weights."""
-    distances, indices = BareIndex(case["points"]).query(case["queries"], case["k"])
+    distances, indices = search(case)
     weights = weighting(distances) if case.get("weighted") else np.ones(distances.shape)
     return np.asarray(case[known(case)])[indices], weights
 
@@ -103,7 +107,18 @@ def both_ways(cases: Callable[..., Iterable[Case]]) -> Maker:
     return lambda rng: [*cases(rng), *cases(rng, weighted=True)]
 
 
-def prediction_mistakes(combine: Combine, probes: Maker) -> tuple[Mistake, ...]:
+def answer(targets: str, prediction: str) -> str:
+    return (
+        "distances, indices = index.query(queries, k)\n"
+        f"near = np.asarray({targets})[indices]\n"
+        "weights = distance_weights(distances) if weighted else None\n"
+        f"return {prediction}"
+    )
+
+
+def prediction_mistakes(combine: Combine, probes: Maker, right: str) -> tuple[Mistake, ...]:
+    """The examples are made from `right`, an `answer`."""
+
     def as_if(**changes: Any) -> Callable[[Evidence], bool]:
         return behaves_like(lambda **case: combine(*neighbours(case | changes)), on=probes)
 
@@ -116,10 +131,7 @@ def prediction_mistakes(combine: Combine, probes: Maker) -> tuple[Mistake, ...]:
     def fails_only_at_zero(evidence: Evidence) -> bool:
         case = evidence.case
         is_exact = not distance_table(case["queries"], case["points"]).all()
-        floats = {name: np.asarray(case[name], dtype=float) for name in ("points", "queries")}
-        nudged = case | {
-            "queries": floats["queries"] + 1e-4 * np.abs(floats["points"]).max() + 1e-9
-        }
+        nudged = case | {"queries": np.add(case["queries"], 0.3 * (np.ptp(case["points"]) or 1))}
         others = [nudged, *probes(np.random.default_rng(0))]
         return is_exact and case.get("weighted", False) and all(map(evidence.passes, others))
 
@@ -129,41 +141,45 @@ def prediction_mistakes(combine: Combine, probes: Maker) -> tuple[Mistake, ...]:
             "This is the answer for `weighted=False`. When `weighted` is true, make weights from "
             "the distances with `distance_weights`, and use them.",
             as_if(weighted=False),
+            right.replace("if weighted", "if False"),
         ),
         Mistake(
             "always weighted",
             "This is the answer for `weighted=True`. When `weighted` is false, every neighbour "
             "counts the same.",
             as_if(weighted=True),
+            right.replace(" if weighted else None", ""),
         ),
-        *weighting_mistakes(weighted_by, probes),
+        distance_as_weight(
+            behaves_like(weighted_by(normalised), on=probes),
+            right.replace("distance_weights(distances)", "distances"),
+        ),
         Mistake(
             "indices in place of what they stand for",
             "`index.query` gives the neighbours' row numbers. Use them to look up what is known "
             "about those points: an array of shape (n,), indexed by (m, k), gives (m, k).",
             behaves_like(from_indices),
+            right.replace("\nweights =", "\nnear = indices\nweights ="),
         ),
         Mistake(
             "distances are used as indices",
             "`index.query` returns the distances first: `distances, indices = index.query(...)`.",
             error_says("arrays used as indices must be of integer"),
-        ),
-        Mistake(
-            "the index is asked about a bare point",
-            "`index.query` takes a table of queries and answers them all, so there is no need "
-            "for a loop: `index.query(queries, k)`.",
-            error_says("queries must be a table"),
+            right.replace("distances, indices", "indices, distances"),
         ),
         Mistake(
             "looks inside the index",
             "Indexes keep their points in different ways, and the one in this check shows "
             "nothing but `query`. Ask it: `index.query(queries, k)`.",
             error_says("'BareIndex' object"),
+            "table = np.asarray(queries)[:, None] - index.points",
         ),
         Mistake(
-            "division by a zero distance",
-            "This goes wrong only when a query is exactly one of the points, where 1 / distance "
-            "is infinite. Your `distance_weights` deals with that, so call it.",
+            "an exact match does not take all the weight",
+            "This goes wrong only when a query is exactly one of the points. There 1 / distance "
+            "is infinite, and a small number added to the distance still leaves the others a say. "
+            "Your `distance_weights` deals with that, so call it.",
             fails_only_at_zero,
+            right.replace("distance_weights(distances)", "1 / distances"),
         ),
     )

@@ -15,6 +15,7 @@ from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
 
 EXAMPLE = {"points": [[0], [4], [20]], "values": [10, 21, 90], "queries": [[1], [20]], "k": 2}
 WEIGHTED = EXAMPLE | {"weighted": True}
+MEAN = predictions.answer("values", "np.average(near, axis=1, weights=weights)")
 
 
 def mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -77,7 +78,7 @@ EXERCISE = Exercise(
         Part("lists and integer arrays, left unchanged", 1, typed, unchanged=True),
     ),
     mistakes=(
-        *predictions.prediction_mistakes(mean, PROBES),
+        *predictions.prediction_mistakes(mean, PROBES, MEAN),
         Mistake(
             "a weighted sum is divided by k",
             "A weighted mean divides by the sum of the weights, not by k. The rows of "

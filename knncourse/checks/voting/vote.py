@@ -4,16 +4,22 @@ from itertools import product
 import numpy as np
 from numpy.random import Generator
 
+from knncourse.checks.answers import as_floats, as_list, as_tuple
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.ballots import (
     adding_no_tie,
     clear_vote,
+    follows,
+    leaders,
     require_winners,
+    tally,
     tied_vote,
-    voting_mistakes,
+    winner,
+    wrong_tie,
 )
-from knncourse.checks.voting.labels import in_every_kind
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
+from knncourse.checks.voting.labels import in_every_kind, only_digits
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer
 
 
@@ -49,9 +55,18 @@ def arrays_and_lists(rng: Generator) -> Iterator[Case]:
 
 
 def comes_with_its_count(evidence: Evidence) -> bool:
-    value = evidence.value
-    label, count = value[0] if len(value) == 1 else value
-    return count == list(evidence.case["labels"]).count(label)
+    items = as_list(evidence.reply.value)
+    label, count = as_tuple(items[0] if len(items) == 1 else items, "label", "count")
+    return same(count, sum(same(label, each) for each in evidence.case["labels"]))
+
+
+def averages(evidence: Evidence) -> bool:
+    # A mean of words is an error, so ask about numbers.
+    cases = list(clear(np.random.default_rng(0)))
+    answers = [(as_floats(evidence.answer_to(case), ()), case["labels"]) for case in cases]
+    return not all(map(evidence.passes, cases)) and any(
+        all(abs(got - mean(labels)) < 1 for got, labels in answers) for mean in (np.mean, np.median)
+    )
 
 
 EXERCISE = Exercise(
@@ -76,7 +91,46 @@ EXERCISE = Exercise(
             "label: the pair's `[0]`.",
             comes_with_its_count,
         ),
-        *voting_mistakes(ballots, "labels"),
+        Mistake(
+            "the labels are compared, not their counts",
+            "`max` or `min` of the labels, or of a dictionary or its items, compares the labels "
+            "themselves. Compare how many votes each has.",
+            behaves_like(lambda labels: max(labels), lambda labels: min(labels)),
+            "return max(Counter(labels))",
+        ),
+        Mistake(
+            "the count in place of the label",
+            "This is how many votes the winner has. Return the label that received them.",
+            follows(ballots, lambda *vote: tally(*vote)[1].max()),
+            "return max(Counter(labels).values())",
+        ),
+        Mistake(
+            "a position in place of the label",
+            "`argmax` says where the largest count is. Use that position to look up the label, as "
+            "in `classes[position]`.",
+            follows(ballots, lambda *vote: tally(*vote)[1].argmax()),
+            "return np.unique(labels, return_counts=True)[1].argmax()",
+        ),
+        Mistake(
+            "a tie is settled among all the labels",
+            "Your code gives a tie to the smallest label of all, even one with fewer votes. Take "
+            "the smallest of those that are tied for the most.",
+            follows(
+                ballots, lambda *vote: min(vote[0]) if leaders(*vote).size > 1 else winner(*vote)
+            ),
+            "classes, counts = np.unique(labels, return_counts=True)\n"
+            "is_tied = sum(counts == counts.max()) > 1\n"
+            "return min(labels) if is_tied else classes[counts.argmax()]",
+        ),
+        wrong_tie(ballots, "return Counter(labels).most_common(1)[0][0]"),
+        Mistake(
+            "the labels are averaged",
+            "A label is a name, even when it is written as a number: a 1 and a 7 do not make a 4. "
+            "Count how often each one occurs.",
+            averages,
+            "return round(np.mean(labels))",
+        ),
+        only_digits("labels", example="return np.bincount(labels).argmax()"),
     ),
     simplify=adding_no_tie(ballots, fewer("labels")),
     hints=(

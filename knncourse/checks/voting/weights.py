@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import NARROW_INTEGERS, examples
-from knncourse.checks.voting.weighting import Weighting, inverse, normalised, weighting_mistakes
+from knncourse.checks.voting.weighting import Weighting, distance_as_weight, inverse, normalised
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
 from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer, rounder
@@ -41,10 +41,6 @@ def typed(rng: Generator) -> Iterator[Case]:
     forms = [whole / 7, (whole / 7).tolist(), whole.tolist(), whole]
     forms += [whole.astype(dtype) for dtype in NARROW_INTEGERS]
     return ({"distances": distances} for distances in forms)
-
-
-def imitation(weighting: Weighting) -> Callable[..., np.ndarray]:
-    return lambda distances: weighting(np.asarray(distances, dtype=float))
 
 
 def without_zeros(*weightings: Weighting) -> Callable[[Evidence], bool]:
@@ -103,7 +99,10 @@ EXERCISE = Exercise(
         Part("lists and integer arrays, left unchanged", 1, typed, unchanged=True),
     ),
     mistakes=(
-        *weighting_mistakes(imitation, positive),
+        distance_as_weight(
+            without_zeros(normalised, lambda d: d),
+            "return distances / np.sum(distances, axis=1, keepdims=True)",
+        ),
         Mistake(
             "the rows do not sum to 1",
             "The proportions are right. Now divide each row by its own sum (not by k): "
