@@ -51,7 +51,12 @@ def votes(
 
 
 def regions(
-    predict: Predict, points: np.ndarray, labels: np.ndarray, names: Sequence[str]
+    predict: Predict,
+    points: np.ndarray,
+    labels: np.ndarray,
+    names: Sequence[str],
+    things: str = "wines",
+    kind: str = "cultivar",
 ) -> Picture:
     """The plane, coloured by the label that is predicted at each place."""
     points = np.asarray(points)
@@ -63,10 +68,10 @@ def regions(
         axes.contourf(x, y, is_won, [0.5, 1.5], colors=[colour], alpha=0.22)
         if 0 < is_won.mean() < 1:
             axes.contour(x, y, is_won, [0.5], colors=GREY, linewidths=0.6)
-    scatter_classes(axes, points, labels, "cultivar {}", s=34)
+    scatter_classes(axes, points, labels, kind + " {}", s=34)
     plane(axes, *names)
     figure.legend(loc="outside right center")
-    return Picture.of(figure, "The wines, over the region in which each cultivar is predicted.")
+    return Picture.of(figure, f"The {things}, over the region in which each {kind} is predicted.")
 
 
 def cells(index: Any, ks: Sequence[int]) -> Picture:

@@ -114,6 +114,8 @@ class Lesson:
     module: str
     """Where the exercises are, such as `knnlib.distances`."""
     exercises: tuple[Exercise, ...]
+    optional: bool = False
+    """The course is complete without it."""
 
     @property
     def number(self) -> int:
