@@ -1,0 +1,1 @@
+"""The checks of lesson 10: Nearly nearest."""

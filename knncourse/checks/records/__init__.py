@@ -1,0 +1,1 @@
+"""The checks of lesson 9: Things that are not points."""

@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from knncourse.checks.answers import require_close
+from knncourse.checks.inputs import examples
+from knncourse.checks.records.labels import renamed, unequal_classes
+from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.shrinker import fewer
+
+EXAMPLE = {"labels": ["well", "ill", "well", "well", "well"]}
+
+
+def right(labels: ArrayLike) -> np.ndarray:
+    _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return 1 / sizes[classes]
+
+
+def verify(case: Case, value: Any) -> None:
+    require_close(value, right(**case), 1e-6, "The array of weights")
+
+
+def numbered(rng: Generator) -> Iterator[Case]:
+    return ({"labels": labels} for labels in unequal_classes(rng))
+
+
+EXERCISE = Exercise(
+    name="class_weights",
+    verify=verify,
+    parts=(
+        Part("the worked example", 1, examples(EXAMPLE)),
+        Part("classes of unequal sizes", 2, numbered, gate=True),
+        Part("lists, and labels of other kinds", 1, renamed(numbered), unchanged=True),
+    ),
+    mistakes=(
+        Mistake(
+            "one weight for each class",
+            "A vote looks up its weights by the neighbours' indices, so every point needs one. "
+            "Give each point the weight of its class, in the order of `labels`.",
+            behaves_like(lambda labels: 1 / np.unique(labels, return_counts=True)[1]),
+            example="return 1 / np.unique(labels, return_counts=True)[1]",
+        ),
+        Mistake(
+            "common classes weigh more",
+            "These weights grow with the size of the class, which would drown a rare one still "
+            "deeper. Use 1 divided by the size.",
+            behaves_like(
+                lambda labels: 1 / right(labels), lambda labels: 1 / right(labels) / len(labels)
+            ),
+            example="return np.array([list(labels).count(x) / len(labels) for x in labels])",
+        ),
+    ),
+    simplify=(fewer("labels", keep=lambda _: 3),),
+    hints=(
+        "It takes two passes over the labels. What must the first find out, before the second "
+        "can give any point its weight?",
+        "`sizes = Counter(labels)` counts each class, and `sizes[label]` looks one up.",
+        "Make an array of `1 / sizes[label]`, for each label in `labels`.",
+    ),
+    explanation=(
+        "Count once, and then look up. With these weights, a class's total in a vote is the "
+        "fraction of that whole class which is among the neighbours. scikit-learn's 'balanced' "
+        "weights are the same but for a constant factor, which changes no vote."
+    ),
+)
