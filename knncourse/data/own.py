@@ -1,64 +1,89 @@
-"""Reads a student's own table from a CSV file."""
+"""Reads a student's own table, as a spreadsheet saves it."""
 
-import csv
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from knncourse.errors import CourseError
+from knncourse.tables import Table, read_table
+
+_MARKS = {"point": (".", ","), "comma": (",", ".")}
+"""For each way to write a number: its decimal mark, and what may stand between thousands."""
 
 
 def read_csv(
-    file: str | Path, features: Sequence[str], label: str
+    file: str | Path, features: Sequence[str], label: str, decimal: str | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the named columns as an (n, d) array of floats, and the label column as text.
 
-    The file is UTF-8, with commas between the cells and the columns' names in its first row.
+    The file is CSV or an `.xlsx` workbook, with a row of column names above the data. `decimal`,
+    "point" or "comma", is needed only if the numbers leave that in doubt, as 1,250 does.
     """
     if isinstance(features, str) or not features or label in features:
         raise CourseError("features must be a list of column names, without the label's.")
-    rows = _rows(Path(file).expanduser())
-    if len(rows) < 2:
+    if decimal not in (None, *_MARKS):
+        raise CourseError('decimal must be "point" or "comma".')
+    path, names = Path(file).expanduser(), [*features, label]
+    table = read_table(path, lambda cells: {*map(_key, names)} <= {*map(_key, cells)})
+    table = table if table.header else read_table(path)
+    if not table.rows:
         raise CourseError(f"{file} needs a row of column names, and rows of data beneath it.")
-    (_, header), *body = rows
-    for name in (*features, label):
-        if header.count(name) != 1:
-            raise CourseError(
-                f"{file} needs exactly one column called {name!r}. Split at its commas, its first "
-                f"row holds {header}."
+    *columns, labels = (_column(table, name) for name in names)
+    for row, cell in labels.items():
+        if not cell:
+            raise table.error(row, f"there is nothing under {label!r}.")
+    numbers = _numbers(table, dict(zip(features, columns, strict=True)), decimal)
+    return np.transpose([numbers[name] for name in features]), np.array(list(labels.values()))
+
+
+def _key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _column(table: Table, name: str) -> dict[int, str]:
+    places = [n for n, each in enumerate(table.header) if each == name]
+    places = places or [n for n, each in enumerate(table.header) if _key(each) == _key(name)]
+    if len(places) != 1:
+        raise CourseError(
+            f"{table.file} needs exactly one column called {name!r}. "
+            f"Its columns are {table.header}."
+        )
+    return {row: cells[places[0]] for row, cells in table.rows.items()}
+
+
+def _numbers(
+    table: Table, columns: dict[str, dict[int, str]], decimal: str | None
+) -> dict[str, list[float]]:
+    """A file writes all its numbers in one way, so each cell rules out the ways that misfit."""
+    ways = [decimal] if decimal else list(_MARKS)
+    cells = [(name, row, cell) for name, column in columns.items() for row, cell in column.items()]
+    for name, row, cell in cells:
+        example = "1,5" if ways == ["comma"] else "1.5"
+        if not (ways := [way for way in ways if math.isfinite(_number(cell, way))]):
+            raise table.error(row, f"{cell!r} under {name!r} should be a number such as {example}.")
+    for name, row, cell in cells if len(ways) > 1 else ():
+        if "," in cell:  # A point with no comma anywhere is a decimal point.
+            raise table.error(
+                row,
+                f"{cell!r} under {name!r} can be read in two ways. If its comma is a decimal mark, "
+                'add decimal="comma" to the call. If it marks thousands, add decimal="point".',
             )
-    points, labels = [], []
-    for number, row in body:
-        where = f"Row {number} of {file}"
-        if len(row) != len(header):
-            raise CourseError(f"{where} has {len(row)} cells, but there are {len(header)} names.")
-        cells = dict(zip(header, row, strict=True))
-        if not cells[label]:
-            raise CourseError(f"{where} has nothing under {label!r}.")
-        points.append([_number(cells[name], name, where) for name in features])
-        labels.append(cells[label])
-    return np.array(points), np.array(labels)
+    return {
+        name: [_number(cell, ways[0]) for cell in column.values()]
+        for name, column in columns.items()
+    }
 
 
-def _rows(file: Path) -> list[tuple[int, list[str]]]:
-    """The rows that are not blank, numbered as in a spreadsheet."""
+def _number(cell: str, way: str) -> float:
+    """NaN if the cell is not a number written in this way."""
+    mark, between = _MARKS[way]
+    text = cell.replace("\N{MINUS SIGN}", "-")
+    if grouped := re.match(rf"[-+]?[1-9]\d{{0,2}}([{between}'’\s]\d{{3}})+(?!\d)", text):
+        text = re.sub(r"[^-\d]", "", grouped[0]) + text[grouped.end() :]
     try:
-        with file.open(encoding="utf-8-sig", newline="") as text:
-            reader = csv.reader(text, strict=True, skipinitialspace=True)
-            rows = [[cell.strip() for cell in row] for row in reader]
-    except OSError as error:
-        raise CourseError(f"{file} cannot be read: {error.strerror}.") from None
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise CourseError(f"{file} is not CSV in UTF-8. Save it as that. ({error})") from None
-    return [(number, row) for number, row in enumerate(rows, start=1) if any(row)]
-
-
-def _number(cell: str, name: str, where: str) -> float:
-    try:
-        if math.isfinite(number := float(cell)):
-            return number
+        return math.nan if between in text else float(text.replace(mark, "."))
     except ValueError:
-        pass
-    raise CourseError(f"{where} has {cell!r} under {name!r}, where a number such as 1.5 is due.")
+        return math.nan
