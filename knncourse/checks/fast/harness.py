@@ -4,7 +4,6 @@ A kernel runs as plain Python first, where a bad index is an IndexError on the s
 and an endless loop can be stopped. Only a case that says `compiled` goes on to numba.
 """
 
-import re
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from knncourse.checks.fast.compile_errors import CompileError, compile_error
 from knncourse.worker import meters
 
 UNWRITTEN = -7
@@ -51,12 +51,6 @@ def insertion(
     return distances, indices
 
 
-class CompileError(Exception):
-    """numba could not compile a kernel."""
-
-    __module__ = "builtins"  # So that a traceback shows the bare name.
-
-
 def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
     if not compiled:
         return _plain(kernel)(*arguments)
@@ -71,11 +65,7 @@ def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
     try:
         kernel.compile(tuple(map(typeof, arguments)))
     except (NumbaError, UnsupportedBytecodeError) as error:
-        text = re.sub(r"\x1b\[\d*m|Failed in nopython mode.*\n", "", str(error))
-        first = text.strip().partition("\n\n")[0]
-        line = re.search(r'kernels.py", line (\d+)', text)
-        where = f" (line {line[1]})" if line else ""
-        raise CompileError(first[:600] + where) from None
+        raise compile_error(error) from None
     runtime.memsys_enable_stats()
     before = runtime.memsys_get_stats_mi_alloc()
     value = kernel(*arguments)
