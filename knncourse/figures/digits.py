@@ -13,7 +13,7 @@ from knncourse.geometry.distances import norms
 
 
 def gallery(images: np.ndarray, labels: Sequence[object]) -> Picture:
-    figure, panels = canvas(len(images), size=(7.2, 1.1))
+    figure, panels = canvas(len(images), size=(5.8, 1.1))
     for axes, image, label in zip(panels, images, labels, strict=True):
         _image(axes, image, str(label))
     return Picture.of(figure, f"Handwritten digits, labelled {', '.join(map(str, labels))}.")
@@ -24,7 +24,7 @@ def neighbours(
 ) -> Picture:
     """A row for each query, and then its neighbours: `images` is (m, k, 784), `labels` (m, k)."""
     m, k = labels.shape
-    figure, rows = canvas(k + 1, m, size=(0.95 * (k + 1), 1.05 * m), squeeze=False)
+    figure, rows = canvas(k + 1, m, size=(0.72 * (k + 1), 0.9 * m), squeeze=False)
     for row, (first, *others) in enumerate(rows):
         _image(first, queries[row], f"query: {truth[row]}", frame=INK)
         for axes, image, label in zip(others, images[row], labels[row], strict=True):
@@ -47,7 +47,7 @@ def confusions(counts: np.ndarray) -> Picture:
 
 def distance_histograms(distances: Mapping[str, np.ndarray]) -> Picture:
     """For each set of points, how its distances from one query compare with their mean."""
-    figure, panels = canvas(len(distances), size=(7.2, 2.3), sharex=True)
+    figure, panels = canvas(len(distances), size=(5.8, 2.3), sharex=True)
     for axes, (title, values) in zip(panels, distances.items(), strict=True):
         shares = np.ravel(values) / np.mean(values)
         axes.hist(shares, bins=np.linspace(0, 2, 61), color=BLUE)
@@ -60,7 +60,7 @@ def distance_histograms(distances: Mapping[str, np.ndarray]) -> Picture:
 
 def shadows(points: np.ndarray, directions: Sequence[Sequence[float]]) -> Picture:
     """A cloud's shadow on each of some lines through the origin."""
-    figure, panels = canvas(len(directions), size=(7.2, 3.5), sharex=True, sharey=True)
+    figure, panels = canvas(len(directions), size=(5.8, 3.1), sharex=True, sharey=True)
     reach = 1.1 * norms(points, 2).max()
     for axes, direction in zip(panels, np.asarray(directions), strict=True):
         coordinates = points @ direction
@@ -69,7 +69,7 @@ def shadows(points: np.ndarray, directions: Sequence[Sequence[float]]) -> Pictur
         axes.plot(*np.stack([points, feet]).transpose(2, 0, 1), color=PALE, lw=1, zorder=0)
         axes.scatter(*points.T, color=BLUE, s=20, label="point")
         axes.scatter(*feet.T, color=ORANGE, marker="s", s=14, zorder=3, label="shadow")
-        axes.set(title=f"Along {tuple(direction.tolist())}: spread {coordinates.std():.1f}")
+        axes.set(title=f"Along {tuple(direction.tolist())}\nspread {coordinates.std():.1f}")
         plane(axes)
         axes.label_outer()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
@@ -78,7 +78,7 @@ def shadows(points: np.ndarray, directions: Sequence[Sequence[float]]) -> Pictur
 
 def axes_as_images(directions: ArrayLike) -> Picture:
     directions = np.asarray(directions)
-    figure, panels = canvas(len(directions), size=(7.2, 1.5))
+    figure, panels = canvas(len(directions), size=(5.8, 1.5))
     for number, (axes, direction) in enumerate(zip(panels, directions, strict=True)):
         reach = np.abs(direction).max()
         _image(axes, direction, f"axis {number}", colours="PuOr", limits=(-reach, reach))
@@ -95,7 +95,7 @@ def bounds_against_distances(
     distances = norms(points - query.astype(float), 2)
     is_left = bounds <= distances.min()
 
-    figure, _ = canvas(size=(7.2, 3.8))
+    figure, _ = canvas(size=(5.8, 3.3))
     figure.clear()
     panels = figure.subplot_mosaic("ac;bc", width_ratios=[1, 3])
     _image(panels["a"], query, "the query")
@@ -135,7 +135,7 @@ def queue(
     order = np.argsort(bounds, kind="stable")
     bounds, distances = np.asarray(bounds)[order], np.asarray(distances)[order]
     rows = np.arange(len(order))
-    figure, axes = canvas(size=(6.4, 1.5 + 0.22 * len(rows)))
+    figure, axes = canvas(size=(5.8, 1.5 + 0.22 * len(rows)))
     axes.hlines(rows, bounds, distances, color=PALE, lw=3)
     axes.plot(bounds, rows, ">", color=ORANGE, label="bound")
     axes.plot(distances, rows, "o", color=BLUE, label="true distance")

@@ -59,14 +59,14 @@ def nearest_by_p(
     ps: Sequence[float],
 ) -> Picture:
     """For each p, the ball around the query that just reaches its nearest point."""
-    figure, panels = canvas(len(ps), size=(7.2, 2.8), sharex=True, sharey=True)
+    figure, panels = canvas(len(ps), size=(5.8, 2.5), sharex=True, sharey=True)
     for axes, p in zip(panels, ps, strict=True):
         nearest = min(points, key=lambda point: distance(query, point, p))
         _ball(axes, distance, p, query, distance(query, nearest, p))
         axes.scatter(*np.transpose(points), color=INK, s=24, zorder=4)
         axes.scatter(*nearest, s=170, facecolors="none", edgecolors=RED, lw=2, zorder=4)
         mark_query(axes, query)
-        axes.set(title=f"p = {p:g}: nearest is {tuple(nearest)}")
+        axes.set(title=f"p = {p:g}\nnearest is {tuple(nearest)}")
         axes.margins(0.1)
         plane(axes)
         axes.label_outer()
@@ -84,7 +84,7 @@ def neighbour_in_two_units(
 ) -> Picture:
     """One row's five nearest neighbours under each scaling, drawn on the first table's axes."""
     shown = next(iter(tables.values()))
-    figure, panels = canvas(len(tables), size=(7.2, 3.6), sharey=True)
+    figure, panels = canvas(len(tables), size=(5.8, 3.2), sharey=True)
     for axes, (title, table) in zip(panels, tables.items(), strict=True):
         scatter_classes(axes, shown, labels, "cultivar {}", s=24, zorder=2)
         ranked = np.argsort(np.asarray(pairwise(table[[query]], table))[0], kind="stable")
@@ -101,7 +101,7 @@ def neighbour_in_two_units(
         )
         axes.set(title=f"Nearest {title}", xlabel=names[0], ylabel=names[1])
         axes.label_outer()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return Picture.of(
         figure, "One wine's five nearest neighbours, in the original units and standardised."
     )

@@ -76,7 +76,7 @@ def timings(
     x: Sequence[float], lines: Mapping[str, Sequence[float]], across: str, log: bool = False
 ) -> Picture:
     """Milliseconds against something else, one line for each name."""
-    figure, axes = canvas(size=(6.0, 3.2))
+    figure, axes = canvas(size=(5.8, 3.2))
     for (name, times), marker, dashes in zip(lines.items(), MARKERS, DASHES, strict=False):
         axes.plot(x, times, marker=marker, linestyle=dashes, label=name)
     if log:
@@ -89,7 +89,7 @@ def timings(
 
 def race(results: Mapping[str, Mapping[str, float]]) -> Picture:
     """A panel for each task, with a bar for each library. The first library is the student's."""
-    figure, panels = canvas(rows=len(results), size=(6.0, 1.6 * len(results)), squeeze=False)
+    figure, panels = canvas(rows=len(results), size=(5.8, 1.6 * len(results)), squeeze=False)
     for axes, (task, times) in zip(panels[:, 0], results.items(), strict=True):
         colours = [BLUE] + [GREY] * (len(times) - 1)
         bars = axes.barh(list(times), list(times.values()), color=colours)

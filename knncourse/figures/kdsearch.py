@@ -111,7 +111,7 @@ def visits_against_n(sizes: Sequence[int], visits: Mapping[str, Sequence[float]]
 def world(places: ArrayLike) -> Picture:
     """Dots at each (latitude, longitude)."""
     latitudes, longitudes = np.asarray(places).T
-    figure, axes = canvas(size=(7.2, 3.7))
+    figure, axes = canvas(size=(5.8, 3.3))
     axes.scatter(longitudes, latitudes, s=1.5, color=BLUE, linewidths=0)
     axes.set(xlim=(-180, 180), ylim=(-90, 90), xlabel="longitude", ylabel="latitude", aspect=1)
     return Picture.of(figure, "The airports of the world, whose dots outline the continents.")
@@ -131,7 +131,7 @@ def _moment(tree: Tree, outcome: Outcome, step: int) -> Picture:
     row = tree[so_far[-1]].row
     ball = f"The ball's radius is {radius:.3g}" if radius < np.inf else "The ball is still endless"
     title = f"Visit {step}: point {row}, at distance {distances[row]:.3g}. {ball}"
-    views = _with_target(tree, case["target"], title)
+    views = _with_target(tree, case["target"], title.replace(". ", "\n"))
     # A branch has been skipped for good once the search has left its parent behind.
     skipped = [
         top
@@ -143,7 +143,7 @@ def _moment(tree: Tree, outcome: Outcome, step: int) -> Picture:
     _ball(views, case["target"], radius, case.get("p", 2))
     _show_visits(views, so_far, "visited", fills)
     views.mark(held, "best so far" if "radius" not in case else "found so far", "o", GREEN)
-    return views.picture(f"A search in the plane, and in the tree beside it. {title}.")
+    return views.picture(f"A search in the plane, and in the tree beneath it. {title}.")
 
 
 def _ending(tree: Tree, outcome: Outcome, trouble: str = "") -> Picture:
@@ -169,7 +169,7 @@ def _ending(tree: Tree, outcome: Outcome, trouble: str = "") -> Picture:
     _show_visits(views, outcome.visited, "visited", fills)
     views.mark([places[row] for row in returned], "returned", "o", GREEN)
     views.mark([] if missed is None else [places[missed]], "missed", "s", RED)
-    return views.picture(f"A search in the plane, and in the tree beside it. {title}.")
+    return views.picture(f"A search in the plane, and in the tree beneath it. {title}.")
 
 
 def _drawable(root: Any, target: ArrayLike) -> Tree:

@@ -89,7 +89,7 @@ def construction(
     if not is_finished:
         views.shade(views.cells[done[-1]], "its cell", color=GREEN, alpha=0.15)
         views.mark([done[-1]], "new node", "o", GREEN)
-    return views.picture(f"The cuts in the plane, and the tree beside them. {title}.")
+    return views.picture(f"The cuts in the plane, and the tree beneath them. {title}.")
 
 
 def cells_at_depth(node_cells: Callable[..., Any], root: Any, level: int) -> Picture:

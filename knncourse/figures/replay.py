@@ -41,6 +41,13 @@ def read_tree(root: Any, most: int = MOST_NODES) -> Tree:
             raise CourseError(f"`{name_of(place)}` should be a Node, not a {type(node).__name__}.")
         if id(node) in seen:
             raise CourseError(f"`{name_of(place)}` is a node that is already in the tree.")
+        if np.ndim(node.point) != 1:
+            raise CourseError(f"`{name_of(place)}.point` should be one point, not {node.point!r}.")
+        if node.axis not in range(len(node.point)):
+            raise CourseError(
+                f"`{name_of(place)}.axis` is {node.axis!r}, but its point has "
+                f"{len(node.point)} coordinates, which are counted from 0."
+            )
         seen.add(id(node))
         tree[place] = Entry(np.array(node.point, dtype=float), int(node.index), int(node.axis))
     if len(tree) > most:

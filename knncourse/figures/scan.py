@@ -55,7 +55,7 @@ def scan_so_far(
 
 def costs(by_n: Mapping[int, float], by_d: Mapping[int, float]) -> Picture:
     """Milliseconds against the number of points, and against the dimension."""
-    figure, panels = canvas(2, size=(7.2, 3.2), sharey=True)
+    figure, panels = canvas(2, size=(5.8, 2.8), sharey=True)
     names = ("number of points, n", "dimension, d")
     for axes, timings, name in zip(panels, (by_n, by_d), names, strict=True):
         sizes, times = np.array(list(timings)), np.array(list(timings.values()))
@@ -77,7 +77,7 @@ def shortlist(estimates: Sequence[float], slack: float, k: int) -> Picture:
     values, rows = np.asarray(estimates), np.arange(len(estimates))
     reach = np.sort(values + slack)[k - 1]
     is_out = values - slack > reach
-    figure, axes = canvas(size=(6.4, 3.2))
+    figure, axes = canvas(size=(5.8, 3.2))
     for chosen, look, label in (
         (~is_out, (BLUE, "o"), "shortlist"),
         (is_out, (GREY, "x"), "ruled out"),

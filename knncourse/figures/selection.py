@@ -36,7 +36,7 @@ def maps(
     coast = np.linspace(0, 1, 300)
     land = is_land(np.stack(np.meshgrid(coast, coast), axis=-1)).T
     views = [(survey, k) for survey in surveys for k in ks]
-    figure, panels = canvas(len(views), size=(7.2, 3.3), sharey=True, squeeze=False)
+    figure, panels = canvas(len(views), size=(5.8, 2.9), sharey=True, squeeze=False)
     for axes, ((places, readings), k) in zip(panels.flat, views, strict=True):
         predicted = np.reshape(np.asarray(predict(places, readings, queries, k)), (len(side), -1))
         axes.contourf(side, side, predicted, [-0.5, 0.5, 1.5], colors=[BLUE, ORANGE], alpha=0.25)
@@ -53,7 +53,7 @@ def maps(
 def error_curves(
     ks: Sequence[int], curves: Mapping[str, ArrayLike], measure: str = "error rate"
 ) -> Picture:
-    figure, axes = canvas(size=(6.4, 3.2))
+    figure, axes = canvas(size=(5.8, 3.2))
     for (name, errors), colour, dashes in zip(curves.items(), COLOURS, DASHES, strict=False):
         axes.plot(ks, errors, color=colour, ls=dashes, lw=2, label=name)
     _against_k(axes, ks)
@@ -68,7 +68,7 @@ def folds(splits: Sequence[tuple[ArrayLike, ArrayLike]], n: int) -> Picture:
     for row, (train, validation) in zip(roles, splits, strict=True):
         row[np.asarray(train, dtype=int)] = 1
         row[np.asarray(validation, dtype=int)] = 2
-    figure, axes = canvas(size=(6.4, 2.3))
+    figure, axes = canvas(size=(5.8, 2.3))
     shades = ListedColormap(["white", PALE, BLUE])
     axes.pcolormesh(range(n), range(len(splits)), roles, cmap=shades, vmin=0, vmax=2, ec="white")
     axes.set(xlabel="index", ylabel="split", yticks=range(len(splits)))
@@ -81,7 +81,7 @@ def folds(splits: Sequence[tuple[ArrayLike, ArrayLike]], n: int) -> Picture:
 
 def validation_curves(ks: Sequence[int], errors: ArrayLike, chosen: int) -> Picture:
     """Each split's errors, their mean, and the k that was chosen."""
-    figure, axes = canvas(size=(6.4, 3.2))
+    figure, axes = canvas(size=(5.8, 3.2))
     axes.plot(ks, errors, color=GREY, lw=0.7, alpha=0.6)[0].set_label("one split")
     axes.plot(ks, np.asarray(errors).mean(axis=1), color=BLUE, lw=2.4, label="mean")
     axes.axvline(chosen, color=INK, ls="--", lw=1, label=f"chosen: k = {chosen}")

@@ -44,9 +44,9 @@ matplotlib.rcParams.update(
 
 
 def canvas(
-    columns: int = 1, rows: int = 1, size: tuple[float, float] = (6.4, 3.6), **options: Any
+    columns: int = 1, rows: int = 1, size: tuple[float, float] = (5.8, 3.4), **options: Any
 ) -> tuple[Figure, Any]:
-    """A figure and its axes. At most 7.5 inches wide fits beside the editor."""
+    """A figure and its axes. Past 5.8 inches wide, its labels are too small on a laptop."""
     figure = Figure(figsize=size, layout="constrained")
     return figure, figure.subplots(rows, columns, **options)
 

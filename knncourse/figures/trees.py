@@ -1,6 +1,7 @@
-"""A kd-tree drawn twice, side by side: as cuts in the plane, and as a tree."""
+"""A kd-tree drawn twice: as cuts in the plane and, beneath them, as a tree."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ MOST_DRAWN = 63
 AXIS_COLOURS = (BLUE, ORANGE)
 _ROW_NUMBER: dict[str, Any] = {
     "textcoords": "offset points",
-    "fontsize": 8,
+    "fontsize": 9.5,
     "bbox": {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.4},
 }
 END = "end"
@@ -47,23 +48,26 @@ class TwoViews:
 
     def __init__(self, tree: Tree, box: Box, title: str) -> None:
         self.tree, self.cells = tree, cells(tree, *box)
-        self.figure = Figure(figsize=(7.4, 4.1))
-        self.figure.text(0.5, 0.975, title, ha="center", va="top", fontsize=10.5)
-        self.plane = self.figure.add_axes((0.09, 0.19, 0.39, 0.7))
+        self.figure = Figure(figsize=(5.2, 5.7))
+        title = title if "\n" in title else fill(title, 58)
+        self.figure.text(0.5, 0.965, title, ha="center", va="center", fontsize=10.5)
+        self.plane = self.figure.add_axes((0.105, 0.385, 0.59, 0.54))
         self.plane.set(xlim=(box[0][0], box[1][0]), ylim=(box[0][1], box[1][1]))
         self.plane.spines[:].set_visible(True)
         self.plane.locator_params(nbins=5)
-        self.plane.tick_params(labelsize=8)
+        self.plane.tick_params(labelsize=9.5)
         plane(self.plane)
 
         # Left to right as the tree is read, so that no two nodes share a column.
         in_order = sorted(tree, key=lambda place: (2 * place + 1) / 2 ** (depth(place) + 1))
         self.spots = {place: (column, -depth(place)) for column, place in enumerate(in_order)}
         levels = max(3, depth(max(tree)) + 1)
-        self.diagram = self.figure.add_axes((0.49, 0.16, 0.5, 0.73))
-        self.diagram.set(xlim=(-0.9, len(tree) - 0.1), ylim=(0.45 - levels, 0.4))
+        self.diagram = self.figure.add_axes((0.01, 0.005, 0.98, 0.3))
+        self.diagram.set(
+            xlim=(-0.9, len(tree) - 0.1), ylim=((0.25 if len(tree) <= 7 else 0.45) - levels, 0.55)
+        )
         self.diagram.set_axis_off()
-        self.node_size = 330 if len(tree) <= 15 else 190 if len(tree) <= 31 else 70
+        self.node_size = 250 if len(tree) <= 31 else 70
         self._key: dict[str, Any] = {}
 
     def cuts(self, places: Iterable[int], colour: str | None = None, width: float = 1.4) -> None:
@@ -98,19 +102,17 @@ class TwoViews:
         self.diagram.add_collection(LineCollection(links, colors=GREY, linewidths=1, zorder=1))
         x, y = np.array([self.spots[place] for place in fills]).T
         self.diagram.scatter(x, y, self.node_size, list(fills.values()), edgecolors=GREY, zorder=2)
-        for place, fill in fills.items():
+        for place, colour in fills.items():
             point, row, _ = self.tree[place]
             column, level = self.spots[place]
-            ink = "white" if fill == BLUE else INK
+            ink = "white" if colour == BLUE else INK
             if len(self.tree) <= 31:
-                size = 9 if len(self.tree) <= 15 else 7.5
                 centred: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
-                self.diagram.text(column, level, str(row), color=ink, fontsize=size, **centred)
+                self.diagram.text(column, level, str(row), color=ink, fontsize=9.5, **centred)
             if len(self.tree) <= 7:
                 card = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-                self.diagram.text(
-                    column, level - 0.29, label(point), ha="center", fontsize=8, bbox=card
-                )
+                under: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "top"}
+                self.diagram.annotate(label(point), (column, level), (0, -12), bbox=card, **under)
 
     def mark(self, places: Collection[int], name: str, marker: str, colour: str) -> None:
         """An outline around some points, in both views."""
@@ -134,13 +136,12 @@ class TwoViews:
         if self._key:
             self.figure.legend(
                 self._key.values(),
-                self._key,
-                loc="lower center",
-                ncols=len(self._key),
+                [fill(name, 15) for name in self._key],
+                loc="center left",
+                bbox_to_anchor=(0.71, 0.655),
                 borderaxespad=0.1,
-                columnspacing=1.0,
                 handletextpad=0.4,
                 handlelength=1.4,
-                fontsize=8.5,
+                fontsize=9.5,
             )
         return Picture.of(self.figure, alt)

@@ -35,7 +35,7 @@ def votes(
     names: Sequence[str],
 ) -> Picture:
     """One query's voters and their verdict, for each k."""
-    figure, panels = canvas(len(ks), size=(7.2, 3.1), sharey=True)
+    figure, panels = canvas(len(ks), size=(5.8, 2.7), sharey=True)
     for axes, k in zip(panels, ks, strict=True):
         _, (voters,) = index.query([query], k)
         _voters(axes, index.points, labels, query, voters, "cultivar {}")
@@ -43,7 +43,7 @@ def votes(
         share = f"{np.sum(labels[voters] == winner)} of {k}"
         x, y = query
         axes.set(xlim=(x - 1.2, x + 1.2), ylim=(y - 1.2, y + 1.2))
-        axes.set(title=f"k = {k}: cultivar {winner} ({share})")
+        axes.set(title=f"k = {k}\ncultivar {winner} ({share})")
         plane(axes, *names)
         axes.label_outer()
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
@@ -62,7 +62,7 @@ def regions(
     points = np.asarray(points)
     x, y, queries = _grid(points, side=128, margin=0.1)
     predicted = np.reshape(np.asarray(predict(queries)), x.shape)
-    figure, axes = canvas(size=(6.2, 4.2))
+    figure, axes = canvas(size=(5.2, 4.6))
     for colour, label in zip(COLOURS, np.unique(labels), strict=False):
         is_won = (predicted == label).astype(float)
         axes.contourf(x, y, is_won, [0.5, 1.5], colors=[colour], alpha=0.22)
@@ -70,7 +70,7 @@ def regions(
             axes.contour(x, y, is_won, [0.5], colors=GREY, linewidths=0.6)
     scatter_classes(axes, points, labels, kind + " {}", s=34)
     plane(axes, *names)
-    figure.legend(loc="outside right center")
+    figure.legend(loc="outside lower center", ncols=3)
     return Picture.of(figure, f"The {things}, over the region in which each {kind} is predicted.")
 
 
@@ -80,7 +80,7 @@ def cells(index: Any, ks: Sequence[int]) -> Picture:
     distances, nearest = index.query(queries, max(ks) + 1)
     to_frame = np.minimum(queries - queries[0], queries[-1] - queries).min(axis=1)
     letters = np.array([chr(ord("A") + number) for number in range(len(index.points))])
-    figure, panels = canvas(len(ks), size=(7.0, 3.9), sharey=True)
+    figure, panels = canvas(len(ks), size=(5.8, 3.4), sharey=True)
     for axes, k in zip(panels, ks, strict=True):
         groups, owners = np.unique(np.sort(nearest[:, :k]), axis=0, return_inverse=True)
         # A cell's name goes where it is farthest from the frame, the points and the borders.
@@ -106,7 +106,7 @@ def cells(index: Any, ks: Sequence[int]) -> Picture:
 
 def digits(images: np.ndarray, titles: Sequence[object]) -> Picture:
     """A row of 8 x 8 images."""
-    figure, panels = canvas(len(images), size=(0.8 * len(images), 1.1))
+    figure, panels = canvas(len(images), size=(0.7 * len(images), 1.0))
     for axes, image, title in zip(panels, images, titles, strict=True):
         axes.imshow(image.reshape(8, 8), cmap="gray_r", vmin=0, vmax=16)
         axes.set(title=str(title))
@@ -122,7 +122,7 @@ def curves(
 ) -> Picture:
     """What `predict(queries, weighted)` gives along a line, without weights and with them."""
     queries = np.sort(np.append(np.linspace(points.min() - 1, points.max() + 1, 500), points))
-    figure, panels = canvas(2, size=(7.2, 3.0), sharey=True)
+    figure, panels = canvas(2, size=(5.8, 2.6), sharey=True)
     for axes, weighted, colour in zip(panels, (False, True), (BLUE, ORANGE), strict=True):
         axes.plot(queries, wave(queries), ":", color=GREY)
         axes.plot(queries, predict(queries[:, None], weighted), color=colour, lw=1.8)
