@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -19,31 +19,48 @@ expect.set_options(timeout=60_000)
 @contextmanager
 def jupyter_page(arguments, cwd, path="lab", env=None):
     """Start `python -m ARGUMENTS`, which serves Jupyter, and open one of its pages."""
+    with jupyter_server(arguments, cwd, env) as url, chromium() as browser:
+        page = signed_in(browser, url).new_page()
+        page.goto(f"{url}/{path}")
+        yield page
+
+
+@contextmanager
+def jupyter_server(arguments, cwd, env=None, prefix="", log=None):
+    """Gives the server's address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ["--no-browser", "--port", str(port), "--allow-root", "--IdentityProvider.token=test"]
-    server = psutil.Popen(
-        [sys.executable, "-m", *arguments, *options], cwd=cwd, env=env, stdin=subprocess.DEVNULL
-    )
+    command = [sys.executable, "-m", *arguments, *options, f"--ServerApp.base_url={prefix}/"]
+    server = psutil.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=log)
     try:
         _wait_for(port, server)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM)
-            page = browser.new_page(viewport={"width": 1440, "height": 860})
-            page.set_default_timeout(60_000)
-            server_url = f"http://127.0.0.1:{port}"
-            page.route(lambda url: not url.startswith(server_url), lambda route: route.abort())
-            page.request.get(f"{server_url}/lab?token=test")  # Signs in.
-            page.goto(f"{server_url}/{path}")
-            yield page
+        yield f"http://127.0.0.1:{port}{prefix}"
     finally:
         for process in (*server.children(recursive=True), server):
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         server.wait()
 
 
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        # Nothing but this machine can be reached. Routing requests would turn off the cache.
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[rules, "--disable-gpu"])
+
+
+def signed_in(browser, url):
+    """A browser profile, with a laptop's screen."""
+    profile = browser.new_context(viewport={"width": 1366, "height": 768})
+    profile.set_default_timeout(60_000)
+    profile.request.get(f"{url}/lab?token=test", timeout=120_000)
+    return profile
+
+
 def _wait_for(port, server):
-    for _ in range(600):
+    for _ in range(1200):
         assert server.poll() is None, "the server stopped"
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:

@@ -18,7 +18,7 @@ from knncourse.judge.model import Lesson
 ROOT = reference.SOLUTIONS.parent
 # What the build last wrote. A file that matches none of it has been worked in.
 RECORD = reference.SOLUTIONS / "generated.sha256"
-_WIDGET = "application/vnd.jupyter.widget-view+json"
+_LIVE = ("application/vnd.jupyter.widget-view+json", "application/vnd.knncourse.sliders+json")
 
 
 def drift() -> list[str]:
@@ -90,7 +90,8 @@ def _run(lesson: Lesson) -> NotebookNode:
     notebook.metadata = metadata
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
-            output.get("data", {}).pop(_WIDGET, None)  # A widget is dead without its kernel.
+            for kind in _LIVE:  # Sliders are dead without their kernel.
+                output.get("data", {}).pop(kind, None)
     attach_cover(notebook, notebook)
     return notebook
 

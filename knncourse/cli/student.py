@@ -15,7 +15,7 @@ from knncourse.feedback import text
 from knncourse.feedback.terminal import print_results
 from knncourse.judge.model import Exercise
 from knncourse.judge.processes import warm_up
-from knncourse.student import hints
+from knncourse.student import hints, progress
 from knncourse.student.carry_over import carry_over
 from knncourse.student.workspace import Workspace
 
@@ -31,7 +31,7 @@ def start(context: typer.Context) -> None:
 
     DIR is the workspace, and is made if need be. Options such as --no-browser go to JupyterLab.
     """
-    from knncourse.lab import next_lesson, open_lab
+    from knncourse.lab.launcher import open_lab
 
     options = list(context.args)
     if options and not options[0].startswith("-"):
@@ -39,11 +39,15 @@ def start(context: typer.Context) -> None:
     else:
         workspace = Workspace.nearest(Path.cwd()) or Workspace(Path.cwd() / NEW_WORKSPACE)
     _prepare(workspace)
-    lesson = next_lesson(workspace)
+    lessons = [progress.catch_up(workspace, lesson) for lesson in workspace.lessons]
+    lesson = progress.current(lessons).lesson
+    for each in lessons:
+        for name in each.blank if each.passes else ():
+            print(f"In lesson {each.lesson.number}, the written question {name} is still blank.")
     print(
         f"Opening lesson {lesson.number}, {lesson.title}. Press Ctrl+C twice to stop.", flush=True
     )
-    open_lab(workspace, lesson, options)
+    open_lab(workspace, options)
 
 
 @app.command()
@@ -128,7 +132,7 @@ def _each_save(workspace: Workspace) -> Iterator[None]:
 
 
 def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) -> bool:
-    results = workspace.check(exercises)
+    results = progress.check(workspace, exercises)
     if as_json:
         print(json.dumps({"exercises": [text.as_json(result) for result in results]}), flush=True)
     else:

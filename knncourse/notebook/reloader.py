@@ -3,7 +3,8 @@
 import importlib
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import partial, reduce
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -29,17 +30,33 @@ class Reloader:
         for module in modules:
             for place, function in _functions(module, (module.__name__,)):
                 _forward(function, place)
+            for name, value in vars(module).items():
+                if _is_compiled(value) and value.__module__ == module.__name__:
+                    _forward_calls(value, (module.__name__, name))
             self._caches += [v for v in vars(module).values() if hasattr(v, "cache_clear")]
         for cache in self._caches:
             cache.cache_clear()
         use_knnlib(folder, loans)
         self._withdrawn, self.failures = {}, {}
-        for name, place in imported.items():
+        self.import_when_possible(imported)
+        self._recompile_callers(imported)
+
+    def import_when_possible(self, names: Mapping[str, Place]) -> None:
+        """Give the notebook these names now, or else at the first reload that has them."""
+        for name, place in names.items():
             try:
                 self.namespace[name] = _look_up(place)
             except (Exception, SystemExit) as error:
                 self.namespace.pop(name, None)
                 self._withdrawn[name], self.failures[name] = place, error
+
+    def _recompile_callers(self, names: Collection[str]) -> None:
+        """numba pastes a kernel into those that call it, the notebook's own among them."""
+        for value in list(self.namespace.values()):
+            is_own = _is_compiled(value) and value.__module__ == "__main__"
+            if is_own and any(name in names for name in value.py_func.__code__.co_names):
+                with suppress(Exception):  # The next call compiles it, and shows the fault.
+                    value.recompile()
 
     def _withdrawn_still(self) -> dict[str, Place]:
         return {
@@ -61,9 +78,14 @@ class Reloader:
 
 def _is_import(name: str, attribute: str, value: object, module: ModuleType) -> bool:
     if callable(value):
-        return getattr(value, "__module__", None) == module.__name__
+        return _is_defined_in(value, module.__name__)
     # A constant does not know its home, and 2 is 2 everywhere, so the names must agree as well.
     return name == attribute and not isinstance(value, ModuleType)
+
+
+def _is_defined_in(value: object, module: str) -> bool:
+    """Or is what the loader put there, in place of a function that it could not read."""
+    return getattr(value, "__module__", None) in (module, use_knnlib.__module__)
 
 
 def _look_up(place: Place) -> Any:
@@ -73,7 +95,7 @@ def _look_up(place: Place) -> Any:
 
 def _functions(owner: Any, place: Place) -> Iterator[tuple[Place, FunctionType]]:
     for name, value in list(vars(owner).items()):
-        if getattr(value, "__module__", None) != place[0]:
+        if not _is_defined_in(value, place[0]):
             continue
         if isinstance(value, FunctionType) and (owner.__name__ == place[0] or name[:2] != "__"):
             yield (*place, name), value
@@ -81,6 +103,21 @@ def _functions(owner: Any, place: Place) -> Iterator[tuple[Place, FunctionType]]
             yield from _functions(value, (*place, name))
         elif hasattr(value, "cache_clear"):
             yield (*place, name), value.__wrapped__
+        elif _is_compiled(value):
+            yield (*place, name), value.py_func
+
+
+def _is_compiled(value: object) -> bool:
+    return type(value).__module__.startswith("numba.") and hasattr(value, "py_func")
+
+
+def _forward_calls(compiled: Any, place: Place) -> None:
+    """A kernel is called through its machine code, so forwarding its function is not enough."""
+
+    def call(_: object, *args: Any, **kwargs: Any) -> Any:
+        return _look_up(place)(*args, **kwargs)
+
+    compiled.__class__ = type("Reloaded", (type(compiled),), {"__call__": call})
 
 
 def _forward(function: FunctionType, place: Place) -> None:

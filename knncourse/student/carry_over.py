@@ -16,7 +16,7 @@ def carry_over(workspace: Workspace) -> list[str]:
     for lesson in workspace.course.lessons_before(assignment):
         own, last_carried = workspace.root / lesson.file, workspace.notes / "carried" / lesson.file
         stub = reference.stubbed(lesson.file).encode()
-        versions = [folder / lesson.file for folder in _neighbours(workspace)]
+        versions = [folder / lesson.file for folder in neighbours(workspace)]
         worked = [file for file in versions if _content(file) not in (None, stub)]
         if not worked or _content(own) not in (None, stub, _content(last_carried)):
             continue
@@ -29,7 +29,8 @@ def carry_over(workspace: Workspace) -> list[str]:
     return carried
 
 
-def _neighbours(workspace: Workspace) -> list[Path]:
+def neighbours(workspace: Workspace) -> list[Path]:
+    """The other assignments that have been put beside this one."""
     root = workspace.root
     # Windows unzips 02_linear_scan.zip to 02_linear_scan/02_linear_scan.
     shelf = root.parent.parent if root.parent.name == root.name else root.parent

@@ -2,13 +2,11 @@
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from knncourse.build.notebooks import student_notebook
 from knncourse.cells import graded_cells
 from knncourse.course import built_in
 from knncourse.reference import SOLUTIONS
-from tests.catalogue import write_stubs
 from tests.conftest import run_module
 
 pytestmark = pytest.mark.parametrize("lesson", built_in().lessons, ids=lambda lesson: lesson.name)
@@ -18,25 +16,12 @@ def outputs(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", ())]
 
 
-@pytest.fixture(scope="module")
-def run_all(tmp_path_factory):
-    """One kernel, emptied between lessons, because each new one spends seconds on imports."""
-    client = NotebookClient(nbformat.v4.new_notebook())
-
-    def run(notebook):
-        client.nb = notebook
-        notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
-        client.reset_execution_trackers()
-        for number, cell in enumerate(notebook.cells):
-            client.execute_cell(cell, number)
-        return notebook
-
-    with client.setup_kernel(cwd=write_stubs(tmp_path_factory.mktemp("untouched")).parent):
-        yield run
-
-
-def test_run_all_on_an_untouched_lesson(lesson, run_all):
-    notebook = run_all(student_notebook(lesson))
+def test_run_all_on_an_untouched_lesson(lesson, kernel, untouched):
+    kernel.enter(untouched)
+    notebook = student_notebook(lesson)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = kernel.outputs(cell.source)
     assert [
         o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"
     ] == []
