@@ -31,14 +31,15 @@ assert not is_possible(lambda: socket.socket().close()), "it could open a socket
 """
 
 
-def obstacle(folder: ClassFolder) -> str | None:
-    """Why student code cannot be confined here, or None if it can."""
+def obstacle(folder: ClassFolder, *private: Path) -> str | None:
+    """Why student code cannot be kept from the course and any `private` files, or None."""
     if sys.platform != "linux":
         return "confinement needs Linux 5.13 or newer"
     secrets = {
         folder.root: folder.root / SETTINGS_FILE,
         reference.SOLUTIONS: reference.SOLUTIONS / "knnlib/distances.py",
         Path(checks.__file__).parent: Path(checks.__file__),
+        **{file.parent: file for file in private},
     }
     with tempfile.TemporaryDirectory() as knnlib, Runner() as runner:
         probe = Path(knnlib, "probe.py")

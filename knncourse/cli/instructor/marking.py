@@ -47,3 +47,23 @@ def mark(
         command.split(folder, lesson, split, names)
     else:
         command.serve(folder, lesson, names, port, browser)
+
+
+@app.command()
+def gradescope(
+    assignment: str,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="gradescope/ASSIGNMENT.zip if left out.")
+    ] = None,
+) -> None:
+    """Write an autograder zip for Gradescope."""
+    folder = here()
+    from knncourse.classroom.gradescope.archive import write_autograder
+
+    lesson = folder.course.lesson(assignment)
+    file = output or folder.root / "gradescope" / f"{lesson.name}.zip"
+    points = write_autograder(folder, lesson, file)
+    print(
+        f"Wrote {file}\nUpload it to a programming assignment, with {points:g} autograder points. "
+        "It holds the class's seed, so keep it from students."
+    )

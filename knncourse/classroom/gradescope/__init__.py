@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: the zip that holds it, and what it does there."""
