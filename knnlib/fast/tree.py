@@ -69,6 +69,7 @@ class Tree:
         self._cost = min(32 << dimension, n) * dimension
 
     def _sort_copies(self) -> None:
+        """Sort the rows under each highest node whose box has no width."""
         are_copies = np.zeros(len(self.boxes), bool)
         are_copies[1:] = (self.boxes[1:, 0] == self.boxes[1:, 1]).all(axis=1)
         parent_is_too = are_copies[: self.leaves].repeat(2)
@@ -109,10 +110,8 @@ class Tree:
 
         def work(block: slice) -> int:
             taken = queries.take(rows[block], axis=0)
-            best = (
-                np.empty((len(taken), k)),
-                np.empty((len(taken), k), np.intp),
-            )
+            shape = len(taken), k
+            best = np.empty(shape), np.empty(shape, np.intp)
             measured = self._search_block(taken, p, guide, *best)
             deliver(*best, rows[block], distances, indices)
             return measured
@@ -130,9 +129,8 @@ class Tree:
         distances: np.ndarray,
         indices: np.ndarray,
     ) -> int:
-        room = (
-            STACK + len(self.columns) + self.largest_leaf + distances.shape[1]
-        )
+        m, k = distances.shape
+        room = STACK + max(self.largest_leaf, k)
         return search_block(
             self.columns,
             self.order,
@@ -145,6 +143,6 @@ class Tree:
             guide,
             distances,
             indices,
-            np.empty(room),
-            np.empty(room + len(queries), np.intp),
+            np.empty(room + len(self.columns)),
+            np.empty(room + m, np.intp),
         )

@@ -73,6 +73,8 @@ def _scan(
         measured = rough[: len(tile)]
         for row in range(len(queries)):
             query, best = queries[row], distances[row]
+            if best[-1] == 0:  # No later point can beat k exact matches.
+                continue
             limit = guide_limit(best[-1], p, guide, dimension)
             _measure(tile, query, guide, measured)
             if not any_below(measured, limit):

@@ -185,7 +185,7 @@ def _sift(
         bounds = _multiply(gathered[:count], table[start:stop], space)
         for i in range(count):
             row = active[i]
-            query, best = queries[row], distances[row]
+            query, best, found = queries[row], distances[row], indices[row]
             limit = np.float32(limits[row] - lengths[row])
             if not any_below(bounds[i], limit):
                 continue
@@ -198,10 +198,12 @@ def _sift(
                     if strip[near[j]] >= limits[row] - lengths[row]:
                         continue
                     index = order[start + first + near[j]]
+                    if best[-1] == 0 and index > found[-1]:
+                        continue  # At best it ties, and comes too late.
                     point = points[index]
                     if _may_be_within(point, query, limits[row]):
                         distance = true_distance(point, query, 2.0, scratch)
-                        offer(best, indices[row], distance, index)
+                        offer(best, found, distance, index)
                         limits[row] = guide_limit(best[-1], 2, 2, len(query))
     for row in range(len(queries)):
         sort_ties(distances[row], indices[row])

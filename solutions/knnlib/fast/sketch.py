@@ -32,9 +32,8 @@ class Sketcher:
         # One wild point would drag a mean away.
         median = np.sort(chosen[:63], axis=0)[min(n, 63) // 2]
         self.centre = median.astype(float)
-        self.dtype = np.dtype(
-            "f4" if dimension <= LONGEST_FLOAT32_SUM else "f8"
-        )
+        is_short = dimension <= LONGEST_FLOAT32_SUM
+        self.dtype = np.dtype(np.float32 if is_short else np.float64)
         sample = self._centred(chosen)
         sample /= np.abs(sample).max() or 1  # So that no product overflows.
         for most in WIDTHS[3], WIDTHS[-1]:  # A few axes are quicker to find.
@@ -45,19 +44,14 @@ class Sketcher:
         # With no axes, a sketch is the whole point.
         self.axes = None if width is None else axes[:, :width].copy()
         self.width = dimension if width is None else width + 1
-        # Rounding changes a squared remainder by at most this times |x|².
-        # docs/fast-index.md derives it, and the allowance.
-        self.padding = 0.0
-        if self.axes is not None:
-            exact = self.axes.astype(float)
-            skew = np.linalg.norm(exact.T @ exact - np.eye(self.width - 1))
-            steps = (2 * self.width**0.5 + 3) * (dimension + 2)
-            rounding = np.finfo(self.dtype).eps / 2
-            self.padding = float(2 * skew + steps * rounding)
+        self.padding = 0.0 if self.axes is None else _padding(self.axes)
 
     @property
     def allowance(self) -> float:
-        """Rounding adds at most this times |q|² + |x|² to a bound."""
+        """Rounding adds at most this times |q|² + |x|² to a bound.
+
+        docs/fast-index.md derives it, and the padding.
+        """
         return 3 * self.padding + 4 * (self.width + 5) * ROUNDING
 
     def sketch(self, points: np.ndarray) -> np.ndarray:
@@ -96,6 +90,14 @@ def squared_lengths(rows: np.ndarray) -> np.ndarray:
     return np.vecdot(rows, rows)
 
 
+def _padding(axes: np.ndarray) -> float:
+    """Rounding changes a squared remainder by at most this times |x|²."""
+    (dimension, count), exact = axes.shape, axes.astype(float)
+    skew = np.linalg.norm(exact.T @ exact - np.eye(count))
+    steps = (2 * np.sqrt(count + 1) + 3) * (dimension + 2)
+    return float(2 * skew + steps * np.finfo(axes.dtype).eps / 2)
+
+
 def _missed(
     points: np.ndarray, along: np.ndarray, padding: float = 0.0
 ) -> np.ndarray:
@@ -113,9 +115,8 @@ def _principal_axes(
         return np.linalg.eigh(sample.T @ sample).eigenvectors[:, ::-1]
     # Multiplying by the covariance turns any directions towards the widest
     # ones.
-    directions = sample.T @ rng.standard_normal(
-        (len(sample), count), np.float32
-    )
+    mixtures = rng.standard_normal((len(sample), count), sample.dtype)
+    directions = sample.T @ mixtures
     basis = np.linalg.qr(sample.T @ (sample @ directions)).Q
     along = sample @ basis
     return basis @ np.linalg.eigh(along.T @ along).eigenvectors[:, ::-1]

@@ -52,13 +52,9 @@ def search_block(
     with twice as much, and then with no limit.
     """
     leaves, dimension, k = len(axes), len(columns), distances.shape[1]
-    gaps, scratch, leaf = (
-        floats[:STACK],
-        floats[STACK:],
-        floats[STACK + dimension :],
-    )
+    gaps, scratch = floats[:STACK], floats[STACK:]
     nodes, homes = integers[:STACK], integers[STACK:]
-    near = homes[len(queries) :]
+    leaf, near = scratch[dimension:], homes[len(queries) :]
     find_leaves(queries, axes, planes, homes)
     depth = int(np.log2(leaves) + 0.5)
     # The ball of the guess is this much wider, to expect k + 2 √k points in
@@ -80,12 +76,10 @@ def search_block(
             node = nodes[waiting]
             if gaps[waiting] >= limit:
                 continue
-            if (
-                box_distance(boxes[node, 0], boxes[node, 1], query, guide)
-                >= limit
-            ):
+            box = boxes[node]
+            if box_distance(box[0], box[1], query, guide) >= limit:
                 continue
-            are_copies = holds_copies(boxes[node])
+            are_copies = holds_copies(box)
             while node < leaves and not are_copies:
                 gap = query[axes[node]] - planes[node]
                 node = 2 * node + (gap >= 0)
@@ -101,7 +95,7 @@ def search_block(
                 continue
             count = positions_below(leaf[:size], limit, near)
             points, rows = columns[:, start:], order[start:]
-            # Apart, the measuring need not wait for the offers' decisions.
+            # In a loop of its own, measuring need not wait for the offers.
             for j in range(count):
                 point = points[:, np.uintp(near[j])]
                 leaf[j] = true_distance(point, query, p, scratch)
