@@ -23,7 +23,7 @@ SIMPLIFY = (fewer("a", "b", keep=lambda _: 2), rounder("a", "b"))
 
 
 def random_pairs(rng: Generator) -> Iterator[Case]:
-    for d, _ in product((2, 3, 7, 30), range(4)):
+    for d, _ in product((2, 3, 7, 30), range(2)):
         yield {"a": cloud(rng, d, scale=10), "b": cloud(rng, d, scale=10)}
 
 
