@@ -74,7 +74,7 @@ class Mistake:
     advice: str
     fits: Callable[[Any], bool]
     """Given the `Evidence`, whether this is the mistake. Raising `Wrong` is a way to say no."""
-    example: str = ""
+    example: str
     """A body for the exercise's function that makes this mistake, and must be told so."""
 
 

@@ -54,7 +54,6 @@ def answers():
         wrong(exercise.name, mistake.name, mistake.example)
         for exercise in built_in().exercises
         for mistake in exercise.mistakes
-        if mistake.example
     ]
     common = [wrong("euclidean", m.name, m.example) for m in (REMEMBERS, *COMMON_MISTAKES)]
     return examples + common + listed

@@ -10,8 +10,8 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.distances import formulas
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.geometry.distances import differences, distance_table
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
-from knncourse.judge.evidence import same
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.evidence import is_over_budget, same
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"queries": [[0, 0], [3, 0]], "points": [[3, 4], [3, 0], [0, 0]]}
@@ -126,6 +126,8 @@ EXERCISE = Exercise(
             "When a query is one of the points, every gap is 0. Do not divide by the largest gap "
             "there.",
             is_nan_at_exactly_zero,
+            GAPS + "top = gaps.max(axis=2)\n"
+            "return top * np.linalg.norm(gaps / top[..., None], p, axis=2)",
         ),
         Mistake(
             "squared before subtracting",
@@ -133,24 +135,30 @@ EXERCISE = Exercise(
             "and rounding has already lost it: the result can be 0, or negative. Clamping it "
             "only hides that. Subtract the points first, and square the gaps.",
             squares_before_subtracting,
+            "q, x = np.asarray(queries, float), np.asarray(points, float)\n"
+            "squared = (q**2).sum(1)[:, None] + (x**2).sum(1) - 2 * q @ x.T\n"
+            "return squared.clip(0) ** 0.5 if p == 2 else np.linalg.norm(q[:, None] - x, p, 2)",
         ),
         Mistake(
             "summed along the wrong axis",
             "The gaps have shape (m, n, d), and it is the last axis, the coordinates, that must "
             "go: `axis=2`. A sum with no axis, like that in `minkowski`, adds up everything.",
             behaves_like(*(partial(summed_along, axis) for axis in WRONG_AXES)),
+            "return [minkowski(query, points, p) for query in queries]",
         ),
         Mistake(
             "each query meets only one point",
             "`queries - points` pairs row i with row i. To pair every query with every point, "
             "give each its own axis: shapes (m, 1, d) and (1, n, d).",
             pairs_row_with_row,
+            "return np.linalg.norm(np.subtract(queries, points), p, axis=-1)",
         ),
         Mistake(
             "a Python loop over the pairs",
             "Some Python runs once for every pair, in a loop, a comprehension or `np.vectorize`. "
             "Subtract whole arrays, and let broadcasting make the pairs.",
-            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
+            is_over_budget,
+            "return [[minkowski(q, x, p) for x in points] for q in queries]",
         ),
     ),
     simplify=(

@@ -13,6 +13,11 @@ from knncourse.judge.shrinker import fewer, rounder
 Scaled = tuple[np.ndarray, np.ndarray]
 DDOFS = (0, 1)
 SHAPES = ((3, 2, 2), (4, 4, 4), (6, 3, 3), (30, 9, 5))
+SCALING = """
+t, o = np.asarray(train, float), np.asarray(other, float)
+mean, spread = t.mean(0), np.where(np.ptp(t, 0) == 0, 1, t.std(0))
+return (t - mean) / spread, (o - mean) / spread
+"""
 
 
 def is_constant(table: np.ndarray) -> np.ndarray:
@@ -164,12 +169,14 @@ EXERCISE = Exercise(
             "65,504, which the squares in a standard deviation soon pass. Convert first, with "
             "`np.asarray(train, dtype=float)`.",
             overflows,
+            SCALING.replace(", float)", ") * 1.0"),
         ),
         Mistake(
             "other leaks into the scaling",
             "Changing `other` changes how `train` is scaled. The mean and the standard deviation "
             "must come from `train` alone.",
             moves_train_with_other,
+            SCALING.replace("t.mean(0)", "np.vstack([t, o]).mean(0)"),
         ),
         Mistake(
             "other is scaled by its own statistics",
@@ -177,6 +184,7 @@ EXERCISE = Exercise(
             "end up in different units. Compute the mean and the standard deviation once, from "
             "`train`.",
             forgets_where_other_is,
+            SCALING.replace("(o - mean) / spread", "(o - o.mean(0)) / o.std(0)"),
         ),
         Mistake(
             "other is left as it was",
@@ -184,12 +192,14 @@ EXERCISE = Exercise(
             "the standard deviation in variables before you rescale `train`: afterwards they are "
             "0 and 1, which change nothing.",
             like(lambda train, other, ddof: (scale_by(train, train, ddof), other)),
+            SCALING.replace("(o - mean) / spread", "o"),
         ),
         Mistake(
             "only the mean is divided",
             "Python reads `x - mean / spread` as `x - (mean / spread)`. Put the subtraction in "
             "brackets: `(x - mean) / spread`.",
             like(without_brackets),
+            SCALING.replace("(t - mean) / spread, (o - mean)", "t - mean / spread, o - mean"),
         ),
         Mistake(
             "one scale for the whole table",
@@ -199,6 +209,7 @@ EXERCISE = Exercise(
                 using(column_means, lambda train, ddof: train.std(ddof=ddof)),
                 using(np.mean, lambda train, ddof: train.std(axis=0, ddof=ddof)),
             ),
+            SCALING.replace("(0)", "()"),
         ),
         Mistake(
             "a constant column is divided",
@@ -206,6 +217,7 @@ EXERCISE = Exercise(
             "`std == 0`: rounding gives `[0.1, 0.1, 0.1]` a standard deviation just above 0. "
             "Subtract such a column's mean, and divide it by 1.",
             fails_only_on(is_constant),
+            SCALING.replace("np.where(np.ptp(t, 0) == 0, 1, t.std(0))", "t.std(0)"),
         ),
         Mistake(
             "a small spread is taken for none",
@@ -213,6 +225,7 @@ EXERCISE = Exercise(
             "with a threshold nor add a small number to it: a column is constant only if its "
             "max equals its min.",
             fails_only_on(lambda train: train.std(axis=0) < 0.1),
+            SCALING.replace("np.ptp(t, 0) == 0", "t.std(0) < 1e-8"),
         ),
     ),
     simplify=(

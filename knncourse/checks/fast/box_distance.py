@@ -28,6 +28,7 @@ for a in range(len(query)):
     total = add_gap(total, gap, p)
 return total
 """
+GAP = "max(low[a] - query[a], query[a] - high[a], 0.0)"
 
 
 def to_box(low: np.ndarray, high: np.ndarray, query: np.ndarray) -> np.ndarray:
@@ -116,12 +117,14 @@ EXERCISE = Exercise(
             "Along an axis on which the query lies between `low` and `high`, the nearest point of "
             "the box is level with it. The gap there is 0, not the distance to the nearer wall.",
             with_gaps(lambda low, high, query: np.maximum(low - query, query - high)),
+            BOX.replace(GAP, "min(abs(query[a] - low[a]), abs(query[a] - high[a]))"),
         ),
         Mistake(
             "a gap is left over from the axis before",
             "When the query lies between `low` and `high`, your gap keeps its last value. There "
             "are three cases on every axis: below, above, and between, where the gap is 0.",
             with_gaps(stale_gaps),
+            BOX.replace("total = 0.0", "total = gap = 0.0").replace(GAP, f"{GAP} or gap"),
         ),
         Mistake(
             "only one side of the box is tested",
@@ -130,18 +133,21 @@ EXERCISE = Exercise(
                 lambda low, high, query: np.maximum(low - query, 0),
                 lambda low, high, query: np.maximum(query - high, 0),
             ),
+            BOX.replace(GAP, "max(low[a] - query[a], 0.0)"),
         ),
         Mistake(
             "measured to the centre",
             "Points near the box's edge are closer than its centre is, so a search would skip "
             "them wrongly. Measure to the nearest point of the box.",
             with_gaps(lambda low, high, query: query - (low + high) / 2),
+            BOX.replace(GAP, "query[a] - (low[a] + high[a]) / 2"),
         ),
         Mistake(
             "measured to the far side",
             "The subtractions are the wrong way round. Below the box the gap is `low - query`, "
             "and above it `query - high`.",
             with_gaps(lambda low, high, query: np.maximum(query - low, high - query)),
+            BOX.replace(GAP, "max(query[a] - low[a], high[a] - query[a], 0.0)"),
         ),
         *reducing_mistakes(answer, BOX),
         *compiling_mistakes(BOX),

@@ -28,6 +28,7 @@ while j > 0 and distances[j - 1] > distance:
     j -= 1
 distances[j] = distance; indices[j] = index
 """
+FIND = "j = np.searchsorted(distances, distance)\nif j == len(distances): return\n"
 
 
 def inserted(
@@ -148,47 +149,57 @@ EXERCISE = Exercise(
             "`distances = ...` only points the name at a new array, and a returned value is "
             "ignored. Store into the caller's arrays: `distances[place] = ...`.",
             imitation(lambda row, value, place: None),
+            "distances = np.sort(np.append(distances, distance))[:-1]",
         ),
         Mistake(
             "a neighbour is overwritten",
             "The newcomer is in the right place, but the neighbour that was there is lost. It and "
             "all after it should move one place along, so that only the worst drops out.",
             imitation(lambda row, value, place: row.put(place, value)),
+            FIND + "distances[j] = distance; indices[j] = index",
         ),
         Mistake(
             "the newcomer stays in last place",
             "It replaces the worst, but the row must still ascend afterwards: the search reads "
             "the k-th best from its end. Move the newcomer forward to its place.",
             imitation(lambda row, value, place: row.put(-1, value)),
+            FIND + "distances[-1] = distance; indices[-1] = index",
         ),
         Mistake(
             "one neighbour is copied over the rest",
             "Going forwards, `distances[j + 1] = distances[j]` overwrites the entry that you were "
             "about to move. Shift from the far end backwards.",
             imitation(smear),
+            FIND + "for i in range(j, len(indices) - 1):\n"
+            "    distances[i + 1] = distances[i]; indices[i + 1] = indices[i]\n"
+            "distances[j] = distance; indices[j] = index",
         ),
         Mistake(
             "the newcomer is put in again and again",
             "It also beats every neighbour after its place, so the loop inserts it there too. "
             "`return` as soon as it is in.",
             imitation(lambda row, value, place: row[place:].fill(value)),
+            FIND + "distances[j:] = distance; indices[j:] = index",
         ),
         Mistake(
             "the indices are left behind",
             "The distances move, but their indices do not. Make every move in both arrays.",
             only_distances_move,
+            INSERT.replace("    indices[j] = indices[j - 1]\n", ""),
         ),
         Mistake(
             "a newcomer that is too far gets in",
             "It is farther than all k, yet it pushes out the worst. Compare it with "
             "`distances[-1]` first.",
             lambda evidence: evidence.answer_to(EXAMPLE | {"distance": 12.0})[0][-1] == 12,
+            INSERT.replace("if distance >= distances[-1]: return", ""),
         ),
         Mistake(
             "first place goes wrong",
             "All is well unless the newcomer is the nearest. A walk backwards must reach place 0 "
             "and stop there: `distances[-1]` is no error, but the other end of the row.",
             fails_only_at(0),
+            INSERT.replace("j > 0 and ", ""),
         ),
         *compiling_mistakes(INSERT),
     ),

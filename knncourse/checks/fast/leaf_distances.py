@@ -118,22 +118,26 @@ EXERCISE = Exercise(
             "`out = ...` only points the name at a new array, and a returned value is ignored. "
             "The caller sees what you store in its array: `out[j] = ...`.",
             writes_nothing,
+            f"out = np.zeros(len(out)){LEAF}",
         ),
         Mistake(
             "`out` is not cleared first",
             "`out` arrives holding rubbish, and the gaps are added on top. Set each entry to 0.0 "
             "before the first axis.",
             behaves_like(uncleared),
+            LEAF.replace("0.0", "out[j]"),
         ),
         Mistake(
             "`out` is cleared by arithmetic",
             "The rubbish can be nan, and nan times 0 is still nan. Store 0.0 in each entry.",
             keeps_nan,
+            LEAF.replace("0.0", "out[j] * 0"),
         ),
         Mistake(
             "one total runs on through all the points",
             "Each distance includes those before it. Start again from 0.0 for every point.",
             behaves_like(answer(running_on)),
+            "total = 0.0" + LEAF.replace("    total = 0.0\n", ""),
         ),
         Mistake(
             "`add_gap` is given whole arrays",
@@ -144,17 +148,22 @@ EXERCISE = Exercise(
                 and evidence.case["p"] == np.inf
                 and evidence.passes(evidence.case | {"size": 1})
             ),
+            "out[:] = 0\n"
+            "for a in range(len(query)):\n"
+            "    out[:] = add_gap(out, columns[a, start : start + len(out)] - query[a], p)",
         ),
         Mistake(
             "`start` is ignored",
             "These are the distances to the first points of the whole tree. `out[j]` belongs to "
             "point `start + j`.",
             behaves_like(lambda **case: answer()(**case | {"start": 0})),
+            LEAF.replace("start + ", ""),
         ),
         Mistake(
             "points are read as rows",
             "Here the table is on its side: `columns[axis, i]` is a coordinate of point i.",
             reads_rows,
+            LEAF.replace("[a, start + j]", "[start + j, a]"),
         ),
         *reducing_mistakes(answer, LEAF),
         *compiling_mistakes(LEAF),

@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 
 NODES = "nodes with index"
 EXAMPLE = plant(DOCSTRING_POINTS) | {"target": [4, 0]}
+DESCENT = """
+path, node = [], root
+while node is not None:
+    path.append(node)
+    node = node.left if target[node.axis] < node.point[node.axis] else node.right
+return path
+"""
 
 
 def expected_rows(points: np.ndarray, rows: list[int], target: Any) -> list[int]:
@@ -154,17 +161,22 @@ EXERCISE = Exercise(
             "None is on the path",
             "Test whether the child is there before you add it to the list.",
             lambda evidence: any(each is None for each in as_list(evidence.reply.value)),
+            DESCENT.replace("return path", "return [*path, node]"),
         ),
         Mistake(
             "indices or points in place of nodes",
             "Put the nodes themselves in the list, so that their other children can be reached.",
             gives_something_else,
+            DESCENT.replace("append(node)", "append(node.index)"),
         ),
         Mistake(
             "the descent takes the other child",
             "When the child on the target's side is missing, stop. The target is not in the "
             "other child's cell. Whether that child matters is a question for `nearest`.",
             behaves_like(turning(is_at_least, persists=True)),
+            DESCENT.replace("= node.left", "= (node.left").replace(
+                "node.right", "node.right) or node.left or node.right"
+            ),
         ),
         Mistake(
             "the axis is not the node's own",
@@ -175,6 +187,7 @@ EXERCISE = Exercise(
                 turning(is_at_least, axes=2),
                 turning(lambda target, node: tuple(target) >= tuple(node.point)),
             ),
+            DESCENT.replace("node.axis", "0"),
         ),
     ),
     simplify=(fewer_nodes(), rounder_apart("points", "target")),

@@ -228,6 +228,7 @@ EXERCISE = Exercise(
             "With no points there is no root, and `[]` has no second dimension to ask about. "
             "Return `None` before you look at either.",
             lambda evidence: len(evidence.case["points"]) == 0,
+            BUILD.replace("def build", "n, d = x.shape\ndef build"),
         ),
         *tie_mistakes(
             lambda case, value: [entry.row for entry in read(case, value).values()],
@@ -240,6 +241,7 @@ EXERCISE = Exercise(
             "every column separately, which tears the points apart. Find one order, from one "
             "column, and apply it to the indices.",
             lambda evidence: any(verdicts(evidence, mixes_coordinates)),
+            BUILD.replace("np.asarray(points, dtype=float)", "np.sort(points, axis=0)"),
         ),
         Mistake(
             "indices come apart from their points",
@@ -253,6 +255,7 @@ EXERCISE = Exercise(
                     and not any(wrong_axes(points.shape[1], tree))
                 )
             ),
+            BUILD.replace("x[m], m,", "x[m], len(left),"),
         ),
         Mistake(
             "the axis never changes",
@@ -261,18 +264,21 @@ EXERCISE = Exercise(
             of_every_tree(
                 lambda points, tree: len(tree) == len(points) and is_ordered_by_x(points, tree)
             ),
+            BUILD.replace("depth + 1", "depth"),
         ),
         Mistake(
             "the axis does not wrap around",
             "After the last coordinate, start again from the first: the axis is `depth % d`, "
             "where d is the number of columns of `points`, not of rows.",
             never_wraps,
+            BUILD.replace(" % x.shape[1]", ""),
         ),
         Mistake(
             "two dimensions are assumed",
             "This works in the plane only. The axis is `depth % d`, where d is the number of "
             "columns of `points`.",
             knows_only_the_plane,
+            BUILD.replace("x.shape[1]", "2"),
         ),
     ),
     simplify=(fewer("points"), rounder_apart("points")),

@@ -189,23 +189,27 @@ EXERCISE = Exercise(
             "These are coordinates. Return row numbers, taken from `indices`, so that each point "
             "can still be traced to its label.",
             gives_points,
+            SPLIT.replace("= i[np", "= np.asarray(points)[i][np"),
         ),
         Mistake(
             "positions in place of indices",
             "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
             "back into rows of `points` with `indices[order]`.",
             is_right_once(looked_up),
+            SPLIT.replace("i[np.argsort(x)]", "np.argsort(x)"),
         ),
         Mistake(
             "the median is a position",
             "The sides are right, but between them is the median's position in the order. Return "
             "the index that stands at that position.",
             is_right_once(with_the_middle_row),
+            SPLIT.replace(" ordered[m],", " m,"),
         ),
         Mistake(
             "every point is split",
             "Only the rows in `indices` take part. Their coordinates are `points[indices, axis]`.",
             splits_every_point,
+            SPLIT.replace("np.asarray(indices)", "np.arange(len(points))"),
         ),
         Mistake(
             "the indices are not sorted with their points",
@@ -213,6 +217,7 @@ EXERCISE = Exercise(
             "Sorting the coordinates does not move them: use `np.argsort`, and apply that order "
             "to `indices`.",
             lambda evidence: evidence.always(leaves_the_order),
+            SPLIT.replace("i[np.argsort(x)]", "i"),
         ),
         *tie_mistakes(
             rows_in,
@@ -226,6 +231,7 @@ EXERCISE = Exercise(
             "Of an even number of values, `np.median` gives the mean of the middle two, which "
             "is no point's coordinate. Take one of those two points, by its position in order.",
             needs_an_odd_number,
+            SPLIT.replace("ordered[m],", "i[x == np.median(x)][0],"),
         ),
     ),
     simplify=(drop_a_row, rounder_apart("points")),

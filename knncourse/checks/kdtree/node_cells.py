@@ -21,6 +21,20 @@ if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EXAMPLE = plant([[4.5, 2.0], [1.0, 7.0]]) | {"low": [0, 0], "high": [10, 10]}
+CELLS = """
+found = {}
+def visit(node, lo, hi):
+    if node is None:
+        return
+    found[node.index] = (lo, hi)
+    left_hi, right_lo = hi.copy(), lo.copy()
+    left_hi[node.axis] = right_lo[node.axis] = node.point[node.axis]
+    visit(node.left, lo, left_hi)
+    visit(node.right, right_lo, hi)
+low, high = np.asarray(low, dtype=float), np.asarray(high, dtype=float)
+visit(root, low, high)
+return found
+"""
 
 
 def expected_cells(case: Case) -> dict[int, Box]:
@@ -161,30 +175,35 @@ EXERCISE = Exercise(
             lambda evidence: (
                 isinstance(keys := evidence.reply.value, dict) and Opaque("Node") in keys
             ),
+            CELLS.replace("node.index", "node"),
         ),
         Mistake(
             "some nodes have no cell",
             "Every node has a cell, whether it has children or not. If each recursive call "
             "returns a dict, merge both of them into your own.",
             lambda evidence: evidence.value.keys() < expected_cells(evidence.case).keys(),
+            CELLS.replace("    found[", "    if node.left: found["),
         ),
         Mistake(
             "earlier cuts are forgotten",
             "Each cell here is the whole box, cut once. A child's cell is part of its parent's "
             "cell, so pass the parent's corners down, not the root's.",
             each_cell_is(lambda case, place: cut(case, [place])),
+            CELLS.replace("= (lo, hi)", "= (lo, hi); lo, hi = low, high"),
         ),
         Mistake(
             "the whole corner is moved",
             "A cut is a plane, so it moves one coordinate of a corner: that on `node.axis`. The "
             "others stay as the parent has them.",
             each_cell_is(lambda case, place: cut(case, lineage(place)[1:], on_every_axis=True)),
+            CELLS.replace("[node.axis]", "[:]"),
         ),
         Mistake(
             "a child gets its sibling's cut too",
             "One child has both corners moved to the cut, so its cell has no width. Each child "
             "gets one moved corner, in a copy of its own, and the other just as its parent has it.",
             cuts_one_child_twice,
+            CELLS.replace("right_lo, hi)", "right_lo, left_hi)"),
         ),
         Mistake(
             "cells share their corners",
@@ -192,6 +211,7 @@ EXERCISE = Exercise(
             "moves the other's. Take a `.copy()` before you change a coordinate. Of an array, "
             "`high[:]` is not a copy.",
             shares_corners,
+            CELLS.replace(".copy()", ""),
         ),
     ),
     simplify=(

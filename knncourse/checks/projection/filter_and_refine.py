@@ -29,6 +29,14 @@ if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
 EXAMPLE = {"bounds": [7.0, 1.0, 2.0, 5.0, 3.5], "distances": [9.0, 6.0, 3.0, 8.0, 4.0], "k": 2}
+REFINE = """
+best = []
+for i in np.argsort(bounds):
+    if len(best) == k and bounds[i] >= best[-1][0]:
+        break
+    best = sorted([*best, (distance_to(i), i)])[:k]
+return tuple(zip(*best))
+"""
 
 
 def search(bounds: Any, distances: Any, k: int) -> Case:
@@ -206,47 +214,55 @@ EXERCISE = Exercise(
             "These are the right `(distance, index)` pairs. Return two arrays instead: all the "
             "distances, and then all the indices.",
             is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
+            REFINE.replace("tuple(zip(*best))", "best"),
         ),
         Mistake(
             "the indices are floats",
             "These are the right points. An array has one type, so an array of `(distance, index)` "
             "pairs turns the indices into floats. Give them an array of their own.",
             is_mended_by(lambda case, found, rows: (found, rows.astype(int))),
+            REFINE.replace("tuple(zip(*best))", "np.array(best).T"),
         ),
         Mistake(
             "more than k are returned",
             "The first k of these are right. Drop the others.",
             is_mended_by(lambda case, found, indices: (found[: case["k"]], indices[: case["k"]])),
+            REFINE.replace("== k", ">= k").replace("[:k]", "").replace("[-1]", "[k - 1]"),
         ),
         Mistake(
             "not in order",
             "These are the right points. The order of their bounds is not the order of their true "
             "distances, so sort them by distance before you return them.",
             is_mended_by(in_order),
+            REFINE.replace("*best))", "*best[::-1]))"),
         ),
         Mistake(
             "places in the queue, not indices",
             "These numbers say where each point stands once the bounds are sorted. Return its "
             "index in the original `bounds`: the `i` that you gave to `distance_to`.",
             is_mended_by(lambda case, found, places: (found, np.argsort(case["bounds"])[places])),
+            REFINE.replace("(i), i)", "(i), sorted(bounds).index(bounds[i]))"),
         ),
         Mistake(
             "bounds are returned as distances",
             "A bound says only that a point is at least so far away. Keep, compare and return "
             "what `distance_to` gives.",
             returns_bounds,
+            REFINE.replace("distance_to(i)", "bounds[i]"),
         ),
         Mistake(
             "only the k least bounds are measured",
             "A point with a small bound may really be far away. After the first k, go on for as "
             "long as the next bound is below the k-th best distance so far.",
             behaves_like(imitation(lambda bound, distance, held, k: len(held) == k)),
+            REFINE.replace(" and bounds[i] >= best[-1][0]", ""),
         ),
         Mistake(
             "the order of the bounds decides",
             "These are just the k points with the least bounds, in that order. A later point may "
             "prove to be nearer, so sort what you hold by true distance before you cut it to k.",
             behaves_like(by_bounds_alone),
+            REFINE.replace("sorted", "list"),
         ),
         Mistake(
             "it stops before k are held",
@@ -255,6 +271,7 @@ EXERCISE = Exercise(
                 imitation(lambda bound, distance, held, k: bound >= held[:k][-1]),
                 imitation(lambda bound, distance, held, k: bound > held[:k][-1]),
             ),
+            REFINE.replace("len(best) == k", "best"),
         ),
         Mistake(
             "it stops on the best, not the k-th",
@@ -264,6 +281,7 @@ EXERCISE = Exercise(
                 imitation(lambda bound, distance, held, k: len(held) >= k and bound >= held[0]),
                 imitation(lambda bound, distance, held, k: len(held) >= k and bound > held[0]),
             ),
+            REFINE.replace("best[-1]", "best[0]"),
         ),
         Mistake(
             "it stops on a distance, not a bound",
@@ -272,6 +290,7 @@ EXERCISE = Exercise(
             behaves_like(
                 imitation(lambda bound, distance, held, k: beyond_the_kth(distance, 0, held, k))
             ),
+            REFINE.replace("bounds[i]", "distance_to(i)"),
         ),
         Mistake(
             "the bounds are not taken in order",
@@ -284,35 +303,44 @@ EXERCISE = Exercise(
                     and evidence.passes(search([1, 3, 5], [2, 4, 6], 1))
                 )
             ),
+            REFINE.replace("np.argsort(bounds)", "range(len(bounds))"),
         ),
         Mistake(
             "a tied point is returned twice",
             "Looking an index up by its distance finds the first of two tied points both times. "
             "Keep each index together with its distance, as a pair.",
             repeats_a_tied_point,
+            "d = [distance_to(i) for i in range(len(bounds))]\n"
+            "return sorted(d)[:k], [d.index(x) for x in sorted(d)[:k]]",
         ),
         Mistake(
             "a point is measured more than once",
             "Every call of `distance_to` is counted. Keep its result in a variable, and use that.",
             makes_calls(search([1, 2, 3], [6, 5, 4], 1), lambda calls: calls > 3),
+            REFINE.replace("    best = sorted", "    print(distance_to(i))\n    best = sorted"),
         ),
         Mistake(
             "every point is measured",
             "The bounds have saved nothing. Once you hold k points, stop at the first bound that "
             "is no less than the k-th best distance so far.",
             makes_calls(search([1, 3, 5, 7], [2, 4, 6, 8], 1), lambda calls: calls == 4),
+            REFINE.replace("break", "pass"),
         ),
         Mistake(
             "it measures before it tests the bound",
             "The search ends one point late. Look at a point's bound first, and call "
             "`distance_to` only if that point still has a chance.",
             makes_calls(search([1, 3, 5, 7], [2, 4, 6, 8], 1), lambda calls: calls == 2),
+            REFINE.replace("distance_to(i)", "d").replace(
+                "    if", "    d = distance_to(i)\n    if"
+            ),
         ),
         Mistake(
             "the k-th best distance is out of date",
             "Each nearer point lowers the k-th best distance, and so rules out more. Compare each "
             "bound with the k-th best as it is now, not with the worst that you have seen.",
             makes_calls(search([1, 2, 5, 6, 10], [9, 3, 7, 8, 11], 1), lambda calls: calls == 4),
+            REFINE.replace("== k", ">= k").replace("[:k]", "").replace("*best))", "*best[:k]))"),
         ),
     ),
     simplify=(

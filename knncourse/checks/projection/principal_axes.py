@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 EXAMPLE = {"points": [[10, 0], [13, 4], [16, 8]], "r": 1}
 SHAPES = ((4, 3, 2), (6, 3, 2), (9, 4, 3), (12, 5, 2), (40, 8, 4))
 TOLERANCE = 1e-6
+AXES = """
+x = np.asarray(points, dtype=float)
+x = x - x.mean(axis=0)
+spreads, directions = np.linalg.eigh(x.T @ x)
+return directions.T[::-1][:r]
+"""
 
 
 def centred(points: np.ndarray) -> np.ndarray:
@@ -215,6 +221,7 @@ EXERCISE = Exercise(
             "The same numbers give the right answer as ordinary floats. `np.linalg` cannot work "
             "in `float16`, so begin with `np.asarray(points, dtype=float)`.",
             needs_wider_floats,
+            AXES.replace(", dtype=float", ""),
         ),
         Mistake(
             "the axes are complex numbers",
@@ -223,24 +230,28 @@ EXERCISE = Exercise(
             lambda evidence: np.iscomplexobj(
                 as_array(evidence.reply.value, shape_of(evidence.case))
             ),
+            AXES.replace("x.T @ x", "x.T @ x + 0j"),
         ),
         Mistake(
             "one feature gives no matrix",
             "For a single feature `np.cov` returns a bare number, where `np.linalg` needs shape "
             "(1, 1). Wrap it in `np.atleast_2d`, or use `centred.T @ centred`.",
             is_given_a_bare_number,
+            AXES.replace("x.T @ x", "np.cov(x.T)"),
         ),
         Mistake(
             "the signs are dropped",
             "A whole axis may be negated, but (0.6, -0.8) and (0.6, 0.8) are different lines. The "
             "example uses `np.abs` only to print alike on every computer: leave it out.",
             drops_signs,
+            AXES.replace("directions.T", "abs(directions).T"),
         ),
         Mistake(
             "the axes do not have length 1",
             "The directions are right. Leave them at length 1, as `np.linalg` gives them: do not "
             "multiply them by their spreads.",
             is_mended_by(lambda axes: axes / np.linalg.norm(axes, axis=1, keepdims=True)),
+            AXES.replace("directions.T", "(directions * spreads).T"),
         ),
         Mistake(
             "the least spread comes first",
@@ -252,12 +263,14 @@ EXERCISE = Exercise(
                 lambda rows, r: rows[:r][::-1],
                 lambda rows, r: rows[-r:],
             ),
+            AXES.replace("[::-1]", ""),
         ),
         Mistake(
             "the points are not centred",
             "Spread is measured about the points' mean. Without centring, the first axis points "
             "from the origin to the cloud. Subtract `points.mean(axis=0)` first.",
             finds(lambda points: points),
+            AXES.replace(" - x.mean(axis=0)", ""),
         ),
         Mistake(
             "the wrong mean is subtracted",
@@ -266,18 +279,21 @@ EXERCISE = Exercise(
                 finds(lambda points: points - points.mean())(evidence)
                 or finds(lambda points: centred(points.T).T)(evidence)
             ),
+            AXES.replace("axis=0", ""),
         ),
         Mistake(
             "the features are standardised",
             "Dividing each feature by its standard deviation changes the shape of the cloud, and "
             "so its axes. Only subtract the mean.",
             finds(lambda points: centred(points) / (points.std(axis=0) + 1e-300)),
+            AXES.replace("x - x.mean(axis=0)", "(x - x.mean(axis=0)) / x.std(axis=0)"),
         ),
         Mistake(
             "the axes are single features",
             "These axes are those of the original coordinates. The direction of greatest spread "
             "usually slants across many features. `np.linalg.eigh` finds it.",
             picks_features,
+            "return np.eye(len(points[0]))[np.argsort(-np.var(points, axis=0))[:r]]",
         ),
         Mistake(
             "rows are taken for columns",
@@ -285,24 +301,28 @@ EXERCISE = Exercise(
             "of that table mean nothing. Transpose it before you reverse it or slice it. "
             "(`np.linalg.svd` gives rows already.)",
             takes_rows_for_columns,
+            AXES.replace("directions.T", "directions"),
         ),
         Mistake(
             "the coordinates are reversed, not the axes",
             "Each direction is a column of what `np.linalg.eigh` gives, so `[::-1]` turns every "
             "one of them upside down. Transpose first, and then reverse.",
             reverses_coordinates,
+            AXES.replace(".T[::-1]", "[::-1].T"),
         ),
         Mistake(
             "the axes are not in order of spread",
             "`np.linalg.eig` gives the directions in no particular order. Use `np.linalg.eigh`, "
             "which sorts them, and put the greatest spread first.",
             is_unsorted,
+            AXES.replace("eigh", "eig").replace(".T[::-1]", ".real.T"),
         ),
         Mistake(
             "points are paired, not features",
             "Each of these axes has a number for every point, not for every feature. The scatter "
             "matrix is `centred.T @ centred`, of shape (d, d). (`np.cov` needs `rowvar=False`.)",
             pairs_points,
+            AXES.replace("x.T @ x", "np.cov(x)"),
         ),
     ),
     simplify=(

@@ -15,6 +15,12 @@ from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"points": [[2, 3, 4], [-1, 0, 0]], "axes": [[1, 0, 0]]}
 SHAPES = ((2, 3, 2), (4, 3, 2), (2, 4, 2), (5, 5, 3), (20, 12, 4))
+SKETCH = """
+x = np.asarray(points, dtype=float)
+c = x @ np.transpose(axes)
+return np.column_stack([c, np.linalg.norm(x - c @ axes, axis=1)])
+"""
+LENGTHS = "np.linalg.norm(x - c @ axes, axis=1)"
 
 Last = Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike]
 """The last column, from the points, their coordinates and their leftovers."""
@@ -104,23 +110,27 @@ EXERCISE = Exercise(
             "The coordinates are right. Add one more column, the length of each point's leftover: "
             "`np.column_stack([coordinates, lengths])`.",
             behaves_like(lambda points, axes: right(points, axes)[:, :-1]),
+            "return np.dot(points, np.transpose(axes))",
         ),
         Mistake(
             "the whole leftover is kept",
             "After the coordinates come all d numbers of the leftover. Keep only its length: "
             "`np.linalg.norm(leftovers, axis=1)`.",
             behaves_like(with_whole_leftovers),
+            SKETCH.replace(LENGTHS, "x - c @ axes"),
         ),
         Mistake(
             "the leftover's length is squared",
             "The last column holds the sum of the leftover's squares. Take its square root.",
             ends_with(lambda points, coordinates, leftovers: norms(leftovers, 2) ** 2),
+            SKETCH.replace(LENGTHS, "((x - c @ axes) ** 2).sum(1)"),
         ),
         Mistake(
             "lengths are subtracted",
             "The leftover is at right angles to the axes, so it is the squares of the lengths "
             "that add up. Subtract `coordinates @ axes` from the points, and then take the length.",
             ends_with(lambda points, coordinates, _: norms(points, 2) - norms(coordinates, 2)),
+            SKETCH.replace("x - c @ axes", "x, axis=1) - np.linalg.norm(c"),
         ),
         Mistake(
             "the length of something else",
@@ -130,24 +140,28 @@ EXERCISE = Exercise(
                 lambda points, coordinates, leftovers: norms(points, 2),
                 lambda points, coordinates, leftovers: norms(coordinates, 2),
             ),
+            SKETCH.replace("x - c @ axes", "x"),
         ),
         Mistake(
             "the points are centred",
             "Use the points as they are. If each call subtracted its own mean, queries and known "
             "points would move by different amounts, and their sketches could not be compared.",
             behaves_like(lambda points, axes: right(points - np.mean(points, axis=0), axes)),
+            SKETCH.replace("float)", "float) - np.mean(points, axis=0)"),
         ),
         Mistake(
             "the square root of a negative number",
             "When nothing is left over, rounding can push a difference of squares just below "
             "zero. Subtract first, `points - coordinates @ axes`, and take the length of that.",
             is_nan_only_near_zero,
+            SKETCH.replace(LENGTHS, "np.sqrt((x**2).sum(1) - (c**2).sum(1))"),
         ),
         Mistake(
             "the axes are read as columns",
             "Each axis is a row of `axes`. The dot products of the points (n, d) with the axes "
             "(r, d) are `points @ axes.T`.",
             wants_axes_in_columns,
+            SKETCH.replace("np.transpose(axes)", "axes"),
         ),
     ),
     simplify=(fewer("points"), fewer("axes"), rounder("points")),

@@ -111,18 +111,21 @@ EXERCISE = Exercise(
             "These are the smallest values. Return where they are: `np.argsort` and "
             "`np.argpartition` give positions, where `np.sort` and `np.partition` give values.",
             behaves_like(lambda values, k: np.sort(values)[..., :k]),
+            "return np.sort(values)[..., :k]",
         ),
         Mistake(
             "only a single row works",
             "In a table, `[:k]` and `values[indices]` pick rows, not places within each row. Use "
             "`[..., :k]`, `axis=-1` and `np.take_along_axis`, or treat the rows one by one.",
             lambda evidence: is_right_only_for(1, evidence),
+            "return np.argsort(values)[:k]",
         ),
         Mistake(
             "only a table works",
             "A single row has no axis 1. `axis=-1` and `[..., :k]` mean the last axis, however "
             "many there are.",
             lambda evidence: is_right_only_for(2, evidence),
+            "return np.argsort(values, axis=1)[:, :k]",
         ),
         *selection_mistakes(lambda case, value: (np.asarray(case["values"], float), value), by_row),
     ),

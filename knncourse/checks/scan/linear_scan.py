@@ -7,8 +7,8 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_floats, as_list, as_tuple
 from knncourse.checks.inputs import cloud
 from knncourse.checks.scan import searches
-from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict
-from knncourse.judge.evidence import error_says, is_right_once
+from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part
+from knncourse.judge.evidence import error_says, is_over_budget, is_right_once
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"points": [[6, 8], [0, 1], [3, 4]], "queries": [[0, 0], [6, 8]], "k": 2}
@@ -107,13 +107,15 @@ EXERCISE = Exercise(
             "`pairwise_distances` holds n * d gaps for each query that it is given, often twice "
             "over. Give it a slice of the queries at a time, such as `queries[start : start + "
             "100]`, and keep only the k nearest from each.",
-            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
+            is_over_budget,
+            BLOCKS.replace("100", "len(queries)"),
         ),
         Mistake(
             "a pair for each query",
             "This is one (distances, indices) pair for each query. Collect the distances in one "
             "list and the indices in another, and return the two.",
             is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
+            "return [scan_one(points, query, k, p) for query in queries]",
         ),
         Mistake(
             "the blocks are not joined end to end",
@@ -121,12 +123,14 @@ EXERCISE = Exercise(
             "`np.concatenate(blocks)`. `np.array` adds an axis, and `np.hstack` puts them side by "
             "side.",
             lambda evidence: any(fits(evidence) for fits in BADLY_JOINED),
+            BLOCKS.replace("np.concatenate", "np.array"),
         ),
         Mistake(
             "whole rows are picked from the table",
             "`table[indices]` reads each index as a row. To pick places within each row, use "
             "`np.take_along_axis(table, indices, axis=1)`.",
             picks_whole_rows,
+            BLOCKS.replace("np.sort(table)[:, :k]", "table[near]"),
         ),
         searches.float_indices(BLOCKS.replace("i.append(near)", "i.append(near * 1.0)")),
         searches.no_root(BLOCKS.replace("p)\n", "p) ** 2\n")),
@@ -136,6 +140,7 @@ EXERCISE = Exercise(
             "A block is a slice of the queries, but every block meets all of the points. So the "
             "indices are already row numbers in `points`, and need nothing added.",
             adds_the_blocks_start,
+            BLOCKS.replace("append(near)", "append(start + near)"),
         ),
         Mistake(
             "a block is lost",
@@ -143,12 +148,14 @@ EXERCISE = Exercise(
             "inside the loop? Does the loop reach the short last block, as `range(0, m, size)` "
             "does? Are each block's results kept, in that block's own rows?",
             loses_a_block,
+            BLOCKS.replace("len(queries)", "max(1, len(queries) - 99)"),
         ),
         Mistake(
             "a block of no queries",
             "When the points are large, your block size rounds down to 0. Make it at least 1, "
             "with `max(1, ...)`.",
             has_an_empty_block,
+            "size = 10**6 // np.size(points)" + BLOCKS.replace("100", "size"),
         ),
     ),
     simplify=(fewer("queries"), *searches.SIMPLIFY),

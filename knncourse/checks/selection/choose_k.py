@@ -13,6 +13,7 @@ from knncourse.judge.model import Step
 from knncourse.judge.shrinker import fewer, rounder
 
 EXAMPLE = {"ks": [1, 5, 9], "errors": np.array([[0.0, 0.75], [0.25, 0.25], [0.5, 0.25]])}
+MEANS = "means = np.mean(errors, axis=1)\n"
 
 
 def lowest(ks: Any, scores: np.ndarray) -> list[int]:
@@ -123,23 +124,27 @@ EXERCISE = Exercise(
                 lambda ks, errors: means(errors).argmin(),
                 lambda ks, errors: means(errors).argmin() + 1,
             ),
+            MEANS + "return means.argmin()",
         ),
         Mistake(
             "the error in place of the k",
             "This is the lowest mean error. Return the k that achieves it.",
             behaves_like(lambda ks, errors: means(errors).min()),
+            MEANS + "return means.min()",
         ),
         Mistake(
             "a tie goes to the first k",
             "`argmin` and `min` stop at the first of equals. Find every k whose mean is the "
             "lowest, and take the largest of those.",
             breaking_ties(min, lambda tied: tied[0]),
+            MEANS + "return ks[means.argmin()]",
         ),
         Mistake(
             "a tie goes to the last k",
             "`ks` may be in any order, so the last need not be the largest. Take the `max` of the "
             "ks that tie.",
             breaking_ties(lambda tied: tied[-1]),
+            MEANS + "return ks[::-1][means[::-1].argmin()]",
         ),
         Mistake(
             "one split decides",
@@ -151,6 +156,7 @@ EXERCISE = Exercise(
                 lambda errors: errors[:, -1],
                 lambda errors: np.median(errors, axis=1),
             ),
+            "return ks[np.min(errors, axis=1).argmin()]",
         ),
         Mistake(
             "close means are taken for equal",
@@ -158,6 +164,7 @@ EXERCISE = Exercise(
             scoring(
                 *(lambda errors, digits=digits: means(errors).round(digits) for digits in (2, 3))
             ),
+            MEANS + "return np.asarray(ks)[means.round(2) == means.round(2).min()].max()",
         ),
     ),
     simplify=(

@@ -18,6 +18,7 @@ from knncourse.checks.selection.rates import (
 )
 from knncourse.geometry.distances import distance_table
 from knncourse.judge import Budget, Case, Evidence, Exercise, Mistake, Part, Verdict, behaves_like
+from knncourse.judge.evidence import is_over_budget
 from knncourse.judge.model import Step
 from knncourse.judge.shrinker import fewer, in_form_of, rounder
 
@@ -30,6 +31,13 @@ EXAMPLE = {
     "ks": [1, 3],
     "splits": [([0, 1, 3], [2, 4, 5]), ([2, 4, 5], [0, 1, 3]), ([0, 3, 4], [5])],
 }
+VALIDATION = """
+x, y, columns = np.asarray(points), np.asarray(labels), []
+for train, held in splits:
+    _, near = make_index(x[train], p).query(x[held], max(ks))
+    columns.append(errors_by_k(y[train][near], y[held], ks))
+return np.column_stack(columns)
+"""
 
 
 def distances_by_split(case: Case) -> Iterator[np.ndarray]:
@@ -237,23 +245,27 @@ EXERCISE = Exercise(
             "These are the right numbers in the wrong places. `reshape` keeps their order, and "
             "only cuts them into new rows. To turn rows into columns, use `.T`.",
             like(lambda case: error_table(case).T.reshape(len(case["ks"]), -1)),
+            VALIDATION.replace("column_stack(columns)", "reshape(columns, (len(ks), -1))"),
         ),
         Mistake(
             "the splits are averaged",
             "Return the whole table, with a column for each split. `choose_k` takes the means.",
             like(lambda case: error_table(case).mean(axis=1)),
+            VALIDATION.replace("column_stack(columns)", "mean(columns, axis=0)"),
         ),
         Mistake(
             "only one split is used",
             "Each split should add a column. Is `return` inside the loop, or is the line that "
             "keeps a column outside it?",
             like(*(lambda case, j=j: error_table(case)[:, j] for j in (0, -1, [0], [-1]))),
+            VALIDATION.replace("(columns)", "(columns[-1:])"),
         ),
         Mistake(
             "the index holds the validation points",
             "Each validation point finds itself at distance 0, so k = 1 never seems to be wrong. "
             "Make a new index for each split, from `points[train]` alone.",
             like(with_splits(lambda train, held, n: (np.arange(n), held))),
+            VALIDATION.replace("[train]", ""),
         ),
         Mistake(
             "neighbours are looked up in all the labels",
@@ -261,12 +273,14 @@ EXERCISE = Exercise(
             "`points[train]`. Their labels are `labels[train][neighbors]`, not "
             "`labels[neighbors]`.",
             like(lambda case: error_table(case, forget_train=True)),
+            VALIDATION.replace("y[train]", "y"),
         ),
         Mistake(
             "the indices vote, not their labels",
             "`query` gives row numbers, and `errors_by_k` wants the labels of those rows: "
             "`labels[train][neighbors]`.",
             like(voted_by_index),
+            VALIDATION.replace("y[train][near]", "near"),
         ),
         Mistake(
             "the training points are scored",
@@ -276,6 +290,7 @@ EXERCISE = Exercise(
                 with_splits(lambda train, held, n: (train, train)),
                 with_splits(lambda train, held, n: (held, train)),
             ),
+            VALIDATION.replace("[held]", "[train]"),
         ),
         Mistake(
             "one k for all",
@@ -285,12 +300,14 @@ EXERCISE = Exercise(
                 lambda case: error_table(case | {"ks": [max(case["ks"])] * len(case["ks"])}),
                 lambda case: error_table(case | {"ks": [case["ks"][0]] * len(case["ks"])}),
             ),
+            VALIDATION.replace("y[held], ks", "y[held], [max(ks)] * len(ks)"),
         ),
         Mistake(
             "make_index is ignored",
             "This call passes an index that always measures with p = 1, and it was never asked. "
             "Call `make_index(...)` where you wrote `LinearScan(...)`, so that any index will do.",
             ignores_make_index,
+            VALIDATION.replace("make_index", "LinearScan"),
         ),
         Mistake(
             "the points are rescaled",
@@ -302,24 +319,28 @@ EXERCISE = Exercise(
                     case | {"points": case["points"] / np.std(case["points"], axis=0)}
                 ),
             ),
+            VALIDATION.replace("np.asarray(points)", "points / np.std(points, axis=0)"),
         ),
         Mistake(
             "distances are used as indices",
             "`query` returns two tables, the distances and then the indices. Only the second can "
             "look up labels: `_, neighbors = index.query(...)`.",
             indexes_by_floats,
+            VALIDATION.replace("_, near", "near, _"),
         ),
         Mistake(
             "too few neighbours are found",
             "`ks` may skip numbers and come in any order, so neither `len(ks)` nor `ks[-1]` need "
             "be its largest. Search for `max(ks)` neighbours.",
             searches_too_few,
+            VALIDATION.replace("max(ks)", "len(ks)"),
         ),
         Mistake(
             "a search for each k",
             "The same points are looked up again and again. One search for `max(ks)` neighbours "
             "holds the answer for every smaller k, and `errors_by_k` reads them all from it.",
-            lambda evidence: evidence.verdict is Verdict.OVER_BUDGET,
+            is_over_budget,
+            VALIDATION.replace("    _, near", "    for k in ks: _, near"),
         ),
     ),
     simplify=(

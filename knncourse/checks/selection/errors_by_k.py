@@ -23,6 +23,10 @@ EXAMPLE = {
     "truth": np.array([0, 1, 1, 1]),
     "ks": [1, 3],
 }
+ERRORS = """
+table = np.asarray(neighbor_labels)
+return [error_rate(truth, majority_vote(table[:, :k])) for k in ks]
+"""
 
 
 def verify(case: Case, value: Any) -> None:
@@ -108,6 +112,7 @@ EXERCISE = Exercise(
             "These are the shares that are right. An error rate is the share that are wrong: use "
             "`error_rate`.",
             behaves_like(lambda **case: 1 - error_rates(**case)),
+            ERRORS.replace("[error_rate", "[1 - error_rate"),
         ),
         Mistake(
             "a count in place of a rate",
@@ -117,22 +122,26 @@ EXERCISE = Exercise(
                 lambda **case: error_rates(**case) * len(case["truth"]),
                 lambda **case: error_rates(**case) * 100,
             ),
+            ERRORS.replace("error_rate(truth, ", "sum(truth != "),
         ),
         Mistake(
             "one k for all",
             "Every k gets the same vote. For each k, only the first k columns should take part.",
             using_ks(lambda ks: [max(ks)] * len(ks), lambda ks: [ks[0]] * len(ks)),
+            ERRORS.replace("[:, :k]", ""),
         ),
         Mistake(
             "only the k-th neighbour is asked",
             "`[:, k - 1]` is one column. All of the first k columns vote: `[:, :k]`.",
             deciding(lambda labels: labels[-1]),
+            ERRORS.replace("majority_vote(table[:, :k])", "table[:, k - 1]"),
         ),
         Mistake(
             "counts from 1 instead of reading ks",
             "These are the errors for k = 1, 2, 3 and so on. `ks` may skip numbers, so loop over "
             "its values: `for k in ks`.",
             using_ks(lambda ks: range(1, len(ks) + 1), lambda ks: range(1, max(ks) + 1)),
+            ERRORS.replace("in ks", "in range(1, max(ks) + 1)"),
         ),
         Mistake(
             "a tied vote goes to another label",
@@ -141,12 +150,15 @@ EXERCISE = Exercise(
                 lambda labels: winner(labels, max),
                 lambda labels: winner(labels, lambda tied: tied[0]),
             ),
+            "votes = [[max(r[:k], key=list(r[:k]).count) for r in neighbor_labels] for k in ks]\n"
+            "return [error_rate(truth, each) for each in votes]",
         ),
         Mistake(
             "rows are sliced in place of columns",
             "`table[:k]` keeps the first k queries. To keep every query's first k neighbours, "
             "slice the second axis of an array: `table[:, :k]`.",
             slices_rows,
+            ERRORS.replace("[:, :k]", "[:k]"),
         ),
         only_digits(
             "neighbor_labels",

@@ -14,6 +14,10 @@ from knncourse.worker.wire import Opaque
 
 Splits = list[tuple[list[int], list[int]]]
 THIRTY = {"n": 30, "folds": 3, "seed": 1}
+DEAL = """
+order = np.random.default_rng(seed).permutation(n)
+return [(np.setdiff1d(order, fold), fold) for fold in np.array_split(order, folds)]
+"""
 
 
 def verify(case: Case, value: Any) -> None:
@@ -185,24 +189,30 @@ EXERCISE = Exercise(
                 isinstance(value := evidence.reply.value, Opaque)
                 and value.kind in ("generator", "zip", "map")
             ),
+            DEAL.replace("return [", "yield from ["),
         ),
         Mistake(
             "folds in place of splits",
             "These are good folds. Now make a pair from each: first all the other indices, to "
             "train on, and then the fold itself.",
             each_fold_needs(with_the_rest),
+            DEAL.replace("(np.setdiff1d(order, fold), fold)", "fold"),
         ),
         Mistake(
             "the training folds are not joined",
             "The training set is still a list of folds. Join them into one array with "
             "`np.concatenate`.",
             each_fold_needs(lambda _, split: (np.concatenate(split[0]), split[1])),
+            "parts = np.array_split(np.random.default_rng(seed).permutation(n), folds)\n"
+            "return [(parts[:i] + parts[i + 1 :], parts[i]) for i in range(folds)]",
         ),
         Mistake(
             "masks in place of indices",
             "These say True or False for every point. `np.flatnonzero(mask)` gives the indices "
             "at which a mask is True.",
             each_fold_needs(lambda _, split: [np.flatnonzero(mask) for mask in split]),
+            "fold = np.random.default_rng(seed).permutation(n) % folds\n"
+            "return [(fold != i, fold == i) for i in range(folds)]",
         ),
         Mistake(
             "shuffled again for each fold",
@@ -216,29 +226,35 @@ EXERCISE = Exercise(
                     and times_validated(splits, 30).max() > 1
                 )
             ),
+            "rng = np.random.default_rng(seed)\n"
+            "return [np.split(rng.permutation(n), [n - n // folds]) for _ in range(folds)]",
         ),
         Mistake(
             "validation points are left in training",
             "A point that is in both sets finds itself as its own neighbour. Train on the other "
             "folds only. (`np.delete(a, fold)` removes by position; `np.setdiff1d` by value.)",
             splits_that(lambda splits, *_: any(set(train) & set(fold) for train, fold in splits)),
+            DEAL.replace("np.setdiff1d", "np.delete"),
         ),
         Mistake(
             "the remainder is never validated",
             "Folds of `n // folds` points leave `n % folds` over. Give one extra point to that "
             "many folds, as `np.array_split` does.",
             splits_that(drops_remainder),
+            DEAL.replace("(order, folds)", "(order[n % folds :], folds)"),
         ),
         Mistake(
             "the folds are uneven",
             "Each index is validated once, but some folds get too many. Spread the `n % folds` "
             "extra points over as many folds, one each, as `np.array_split` does.",
             splits_that(is_lopsided),
+            DEAL.replace("(order, folds)", "(order, np.arange(1, folds) * (n // folds))"),
         ),
         Mistake(
             "the folds must all be one size",
             "`np.split` insists on equal parts. `np.array_split` lets their sizes differ by one.",
             error_says("does not result in an equal division"),
+            DEAL.replace("array_split", "split"),
         ),
         Mistake(
             "not shuffled",
@@ -246,18 +262,21 @@ EXERCISE = Exercise(
             "Shuffle all the indices before you cut them. (`permutation` returns the new order; "
             "only `shuffle` works in place.)",
             lambda evidence: "second_seed" in evidence.case and on_thirty(is_unshuffled)(evidence),
+            DEAL.replace("random.default_rng(seed).permutation", "arange"),
         ),
         Mistake(
             "seed 0 is taken for no seed",
             "Other seeds repeat, but 0 does not. `if seed:` and `seed or None` treat 0 as missing. "
             "Pass the seed on as it is.",
             fails_only_for_zero,
+            DEAL.replace("seed", "seed or None"),
         ),
         Mistake(
             "the seed is ignored",
             "The shuffle does not come from `seed`. Make a generator inside the function, "
             "`np.random.default_rng(seed)`, and shuffle with that generator.",
             ignores_seed,
+            DEAL.replace("seed", "0"),
         ),
     ),
     hints=(

@@ -92,6 +92,7 @@ EXERCISE = Exercise(
             "`weighted` only says whether to use weights. `majority_vote` needs the weights "
             "themselves, an (m, k) table from `distance_weights`, or `None`.",
             error_says("the weights have shape (),"),
+            VOTE.replace("near, weights", "near, weighted"),
         ),
         Mistake(
             "only the nearest neighbour votes",

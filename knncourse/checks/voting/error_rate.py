@@ -81,29 +81,34 @@ EXERCISE = Exercise(
             "accuracy in place of error",
             "This is the fraction that is right. Count where the two differ.",
             behaves_like(lambda **case: 1 - rate(**case)),
+            "return np.mean(np.asarray(truth) == predicted)",
         ),
         Mistake(
             "a count in place of a fraction",
             "This is the number of errors. Divide it by the number of predictions.",
             behaves_like(lambda **case: rate(**case) * len(case["truth"])),
+            "return np.sum(np.asarray(truth) != predicted)",
         ),
         Mistake(
             "equal labels count as errors",
             "Even a perfect prediction is called wrong. `is` and `is not` ask whether two things "
             "are one object in memory. To compare their values, use `==` and `!=`.",
             counts_every_prediction,
+            "return np.mean([t is not p for t, p in zip(truth, predicted)])",
         ),
         Mistake(
             "two lists are compared as wholes",
             "Between lists, `!=` gives a single True or False. Convert them with `np.asarray`, "
             "and it compares them label by label.",
             compares_whole_lists,
+            "return np.mean(truth != predicted)",
         ),
         Mistake(
             "labels are treated as numbers",
             "A label is a name, and may be a word. A prediction is either equal to the truth or "
             "not, so compare with `!=`, and do no arithmetic on the labels.",
             subtracts,
+            "return np.abs(np.subtract(truth, predicted)).mean()",
         ),
     ),
     simplify=(fewer("truth", "predicted"),),

@@ -150,30 +150,37 @@ EXERCISE = Exercise(
             "Every neighbour has counted once. When there are weights, a label's total is the sum "
             "of its neighbours' weights. `vote_shares` takes them as its third argument.",
             behaves_like(without_weights, on=weighted),
+            "return [vote(row) for row in neighbor_labels]",
         ),
         Mistake(
             "a position in place of the label",
             "`argmax` says which column holds the largest share. Use those positions to look up "
             "the labels, as in `classes[positions]`.",
             behaves_like(by_position_among_all),
+            SHARES + "return shares.argmax(axis=1)",
         ),
         Mistake(
             "a winner for each class",
             "There is one result for each class, not for each query. The shares have a row for "
             "each query, so find the largest within each row: `argmax(axis=1)`.",
             has_a_result_for_each_class,
+            SHARES + "return classes[shares.argmax(axis=0)]",
         ),
         Mistake(
             "the heaviest neighbour decides alone",
             "Several light neighbours can outvote one heavy one. Add up the weights of each "
             "label, and compare the totals.",
             is_by_heaviest,
+            "if weights is None:\n"
+            "    return [vote(row) for row in neighbor_labels]\n"
+            "return [row[np.argmax(w)] for row, w in zip(neighbor_labels, weights)]",
         ),
         Mistake(
             "votes are carried into the next row",
             "The first row is right, but its votes are still there when the next is counted. "
             "Start a new, empty tally inside the loop over the rows.",
             behaves_like(with_one_tally),
+            SHARES + "return classes[shares.cumsum(axis=0).argmax(axis=1)]",
         ),
         wrong_tie(ballots, SHARES + "return classes[::-1][shares[:, ::-1].argmax(axis=1)]"),
         Mistake(
@@ -181,6 +188,9 @@ EXERCISE = Exercise(
             "An array of strings has a fixed width, and silently cuts anything longer. Collect "
             "the winners in a list, and call `np.array` on it at the end.",
             cuts_words,
+            SHARES + "winners = np.full(len(shares), classes[0].item())\n"
+            "winners[:] = classes[shares.argmax(axis=1)]\n"
+            "return winners",
         ),
         only_digits(
             "neighbor_labels", example=SHARES + "return classes[shares.argmax(axis=1)].astype(int)"

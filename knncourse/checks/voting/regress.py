@@ -90,6 +90,7 @@ EXERCISE = Exercise(
                 ),
                 on=PROBES,
             ),
+            predictions.answer("values", "(near * weights if weighted else near).mean(axis=1)"),
         ),
         Mistake(
             "a sum in place of a mean",
@@ -104,6 +105,7 @@ EXERCISE = Exercise(
                 ),
                 on=PROBES,
             ),
+            predictions.answer("values", "(near * weights if weighted else near).sum(axis=1)"),
         ),
         Mistake(
             "averaged along the wrong axis",
@@ -118,6 +120,7 @@ EXERCISE = Exercise(
                 only_if(True, lambda values, weights: np.mean(mean(values, weights))),
                 on=PROBES,
             ),
+            MEAN.replace("axis=1, ", ""),
         ),
     ),
     simplify=predictions.simplify("values"),

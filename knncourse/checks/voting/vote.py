@@ -90,6 +90,7 @@ EXERCISE = Exercise(
             "This is a (label, count) pair, as `most_common` and `items` give. Return only the "
             "label: the pair's `[0]`.",
             comes_with_its_count,
+            "return Counter(sorted(labels)).most_common(1)[0]",
         ),
         Mistake(
             "the labels are compared, not their counts",

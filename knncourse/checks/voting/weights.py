@@ -12,6 +12,11 @@ from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer, rounder
 
 SHAPES = ((2, 3), (3, 3), (5, 2), (8, 12))
+WEIGHTS = """
+d = np.asarray(distances, dtype=float)
+w = np.where((d == 0).any(1, keepdims=True), d == 0, 1 / d)
+return w / w.sum(1, keepdims=True)
+"""
 
 
 def verify(case: Case, value: Any) -> None:
@@ -113,30 +118,35 @@ EXERCISE = Exercise(
                 lambda d: 1 / d / d.sum(axis=1, keepdims=True),
                 lambda d: normalised(1 / d.T).T,
             ),
+            "return 1 / np.asarray(distances)",
         ),
         Mistake(
             "the row sums are laid along the columns",
             "`sum(axis=1)` has shape (m,), which broadcasting lines up with the columns. With "
             "`keepdims=True` it has shape (m, 1), one sum beside each row.",
             lacks_keepdims,
+            WEIGHTS.replace("sum(1, keepdims=True)", "sum(1)"),
         ),
         Mistake(
             "one row affects another",
             "Each row comes out right when it is alone. A sum, or a test for zeros, is running "
             "over the whole table. Give it `axis=1, keepdims=True`.",
             mixes_rows,
+            WEIGHTS.replace("sum(1, keepdims=True)", "sum()"),
         ),
         Mistake(
             "a small distance is blurred with zero",
             "Adding a tiny number, or testing with a tolerance, goes wrong when the distances are "
             "tiny too. Test for `== 0`, and treat those rows separately.",
             blurs_small_distances,
+            WEIGHTS.replace("d == 0, 1 / d", "1 / (d + 1e-12), 1 / (d + 1e-12)"),
         ),
         Mistake(
             "division by a zero distance",
             "1 / 0 is infinite, and infinity divided by infinity is NaN. In a row that has a "
             "zero, use 1 for each zero and 0 for the rest, and then scale the row as usual.",
             divides_by_zero,
+            "w = 1 / np.asarray(distances)\nreturn w / w.sum(1, keepdims=True)",
         ),
         Mistake(
             "exact matches do not share all the weight",
@@ -147,6 +157,7 @@ EXERCISE = Exercise(
                 and fails_only_at_zero(evidence)
                 and not evidence.passes({"distances": np.array(evidence.case["distances"], float)})
             ),
+            WEIGHTS.replace("d == 0, 1 / d", "1, 1 / d"),
         ),
     ),
     simplify=(fewer("distances"), fewer("distances", axis=-1), rounder("distances")),
