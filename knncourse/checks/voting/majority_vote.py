@@ -180,7 +180,8 @@ EXERCISE = Exercise(
             "The first row is right, but its votes are still there when the next is counted. "
             "Start a new, empty tally inside the loop over the rows.",
             behaves_like(with_one_tally),
-            "return [vote(np.ravel(neighbor_labels[: i + 1])) for i in range(len(neighbor_labels))]",
+            "rows = np.asarray(neighbor_labels)\n"
+            "return [vote(rows[: i + 1].ravel()) for i in range(len(rows))]",
         ),
         wrong_tie(ballots, SHARES + "return classes[::-1][shares[:, ::-1].argmax(axis=1)]"),
         Mistake(
