@@ -180,8 +180,12 @@ EXERCISE = Exercise(
             "The first row is right, but its votes are still there when the next is counted. "
             "Start a new, empty tally inside the loop over the rows.",
             behaves_like(with_one_tally),
-            "rows = np.asarray(neighbor_labels)\n"
-            "return [vote(rows[: i + 1].ravel()) for i in range(len(rows))]",
+            "tally, winners = Counter(), []\n"
+            "for i, row in enumerate(neighbor_labels):\n"
+            "    for j, label in enumerate(row):\n"
+            "        tally[label] += 1 if weights is None else weights[i][j]\n"
+            "    winners.append(max(sorted(tally), key=tally.get))\n"
+            "return winners",
         ),
         wrong_tie(ballots, SHARES + "return classes[::-1][shares[:, ::-1].argmax(axis=1)]"),
         Mistake(
