@@ -28,10 +28,10 @@ def show_answer(exercise: Exercise, value: Any) -> str:
 def show_call(exercise: Exercise, case: Case) -> str:
     """Code that repeats the call exactly."""
     setup = ""
-    code = {name: as_code(value) for name, value in case.items() if _size(value) <= 1}
+    code = {name: as_code(value) for name, value in case.items() if size(value) <= 1}
     # The worker's infinity is not the object np.inf, which matters to `p is np.inf`.
     code = {name: 'float("inf")' if text == "np.inf" else text for name, text in code.items()}
-    if sum(map(_size, case.values())) > MAX_CALL_NUMBERS:
+    if sum(map(size, case.values())) > MAX_CALL_NUMBERS:
         large = [name for name in case if name not in code]
         sizes = ", ".join(f"{name}: {_shape(case[name])}" for name in large)
         setup = "from knncourse.notebook import failing_input\n"
@@ -85,9 +85,9 @@ def _bracket(sequence: Any, items: list[str]) -> str:
     return f"[{', '.join(items)}]"
 
 
-def _size(value: Any) -> int:
+def size(value: Any) -> int:
     if isinstance(value, list | tuple):
-        return sum(map(_size, value))
+        return sum(map(size, value))
     return value.size if isinstance(value, np.ndarray) else 1
 
 

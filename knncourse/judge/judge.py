@@ -9,7 +9,7 @@ from typing import Self
 from knncourse.judge import loans as lending
 from knncourse.judge.connection import Setup
 from knncourse.judge.course import Course
-from knncourse.judge.diagnosis import diagnose, without_student_text
+from knncourse.judge.diagnosis import Diagnoser, without_student_text
 from knncourse.judge.explanations import describe_slip
 from knncourse.judge.model import Exercise, Lesson
 from knncourse.judge.processes import slow_libraries_in
@@ -97,10 +97,11 @@ class Judge:
         return Trial(exercise, self._runner, seed or self.seed)
 
     def _diagnoses(self, marks: Marks, loans: Loans, every_part: bool) -> list[Diagnosis]:
-        lesson = self.course.lesson_of(marks.exercise)
-        found = []
-        for failure in marks.failures if every_part else marks.failures[:1]:
-            found.append(diagnose(lesson, self.trial(marks.exercise, loans), failure))
+        if not marks.failures:
+            return []
+        module = self._sources.get(self.course.lesson_of(marks.exercise).file, b"")
+        diagnoser = Diagnoser(self.course, self.trial(marks.exercise, loans), module)
+        found = list(diagnoser.diagnose(marks.failures if every_part else marks.failures[:1]))
         if loans and self.confined:
             return [without_student_text(diagnosis) for diagnosis in found]
         return [replace(diagnosis, printed="") for diagnosis in found] if loans else found

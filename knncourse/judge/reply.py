@@ -29,6 +29,8 @@ class Reply:
     changed: tuple[str, ...] = ()
     """The arguments that the call modified."""
     counts: Mapping[str, int] = field(default_factory=dict)
+    lines_run: frozenset[int] = frozenset()
+    """Of the exercise's module, if its steps were counted."""
     on_import: bool = False
     """Whether the cause lies in loading the module, and not in the call."""
 
@@ -44,6 +46,7 @@ def read_reply(fields: Any, arguments: list[str]) -> Reply:
         trail=tuple(map(read_place, fields.get("trail", ())[-30:])),
         changed=tuple(arguments[place] for place in fields.get("changed", ())),
         counts={str(meter): int(count) for meter, count in fields.get("counts", {}).items()},
+        lines_run=frozenset(map(int, fields.get("lines_run", ()))),
         on_import=bool(fields.get("on_import")),
         **texts,
     )

@@ -41,7 +41,9 @@ class Runner:
         self._fatal: dict[Place, Reply] = {}
         self._worker: Connection | None = None
         self._loaded: Reply | None = None
-        self._has_seen_loans = False
+        self.holds_secrets = False
+        """Whether the course's code has been in this worker, where a later call could find it."""
+        self._defined: Definitions = ()
         self._spent_before = 0.0
         self._depth = 0
 
@@ -60,9 +62,7 @@ class Runner:
         return self._spent_before + (self._worker.watchdog.spent if self._worker else 0)
 
     def aim(self, target: Target) -> None:
-        # Lent code stays in a worker's memory, where a later call could find it and print it.
-        could_leak = self._has_seen_loans and target.setup.confined
-        if self._worker and (could_leak or self._worker.setup != target.setup):
+        if self._worker and self._worker.setup != target.setup:
             self._dismiss()
         self.target = target
         self.restart()
@@ -70,8 +70,10 @@ class Runner:
     def restart(self) -> None:
         """Make the next case run on a fresh import."""
         self._loaded = None
-        if self._worker and (self._worker.has_threads or not self._worker.watchdog.is_tidy):
-            self._dismiss()
+        if worker := self._worker:
+            could_leak = worker.setup.confined and self.holds_secrets and not self.target.loans
+            if could_leak or worker.has_threads or not worker.watchdog.is_tidy:
+                self._dismiss()
 
     def load(self) -> Reply | None:
         """Have a worker ready. Returns what went wrong if there is no function to call."""
@@ -89,7 +91,9 @@ class Runner:
                 return failure
             assert self._worker
             allowed = seconds + self.target.extra_seconds
-            reply = self._worker.call(case, allowed, budgets=budgets, definitions=definitions)
+            fresh = () if definitions is self._defined else definitions
+            reply = self._worker.call(case, allowed, budgets=budgets, definitions=fresh)
+            self._defined = () if reply.verdict else definitions
             if (reply.verdict, reply.detail) != (Verdict.CRASH, KILLED):
                 break
         return reply
@@ -102,8 +106,8 @@ class Runner:
             if not self._worker or self._worker.has_ended:
                 self._dismiss()
                 self._worker = _connect(target.setup)
-            worker = self._worker
-            self._has_seen_loans |= bool(target.loans)
+            worker, self._defined = self._worker, ()
+            self.holds_secrets |= bool(target.loans)
             reply = worker.load(
                 module=target.module,
                 function=target.exercise.name if target.exercise else None,
@@ -121,7 +125,7 @@ class Runner:
         if self._worker:
             self._spent_before = self.spent
             self._worker.close()
-        self._worker, self._has_seen_loans = None, False
+        self._worker, self.holds_secrets = None, False
 
 
 def _connect(setup: Setup) -> Connection:

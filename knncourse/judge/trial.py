@@ -1,13 +1,14 @@
 """Tries an exercise on its parts, and works out the score."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from knncourse.judge.model import Case, Exercise, NearMiss, Part, Wrong
+from knncourse.judge.model import Case, Exercise, Malformed, NearMiss, Part, Wrong
 from knncourse.judge.reply import Reply
 from knncourse.judge.runner import Runner
 from knncourse.worker.verdicts import Verdict
@@ -27,6 +28,7 @@ class Failure:
     reason: str = ""
     expected: Any = None
     is_near_miss: bool = False
+    is_malformed: bool = False
 
     @property
     def stub(self) -> str | None:
@@ -69,9 +71,10 @@ class Trial:
         self.exercise, self.runner, self.seed = exercise, runner, seed
 
     def cases(self, part: Part) -> Iterator[Case]:
-        # Hashed, so that inputs shown in feedback give away neither the seed nor other inputs.
-        key = hashlib.sha256(f"{self.seed}/{self.exercise.name}/{part.claim}".encode()).digest()
-        return iter(part.cases(np.random.default_rng(int.from_bytes(key))))
+        return iter(_cases(part, f"{self.seed}/{self.exercise.name}/{part.claim}"))
+
+    def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
+        return self.runner.run(case, seconds, limits)
 
     def mark(self) -> Marks:
         parts, gate = self.exercise.parts, self.exercise.gate
@@ -105,7 +108,7 @@ class Trial:
 
     def attempt(self, part: Part, case: Case) -> Failure | None:
         limits = {budget.meter: int(budget.limit(case)) for budget in part.budgets}
-        reply = self.runner.run(case, part.seconds, limits)
+        reply = self.run(case, part.seconds, limits)
         was_cut_short = reply.verdict is Verdict.OVER_BUDGET and bool(limits)
         if reply.verdict and not was_cut_short:
             return Failure(part, case, reply, reply.verdict)
@@ -119,7 +122,8 @@ class Trial:
                     part, case, reply, Verdict.WRONG, miss.reason, miss.expected, True
                 )
             except Wrong as wrong:
-                return Failure(part, case, reply, Verdict.WRONG, wrong.reason, wrong.expected)
+                failure = Failure(part, case, reply, Verdict.WRONG, wrong.reason, wrong.expected)
+                return replace(failure, is_malformed=isinstance(wrong, Malformed))
         if part.unchanged and reply.changed:
             reason = f"The answer is right, but the call changed `{reply.changed[0]}`."
             return Failure(part, case, reply, Verdict.CHANGED, reason)
@@ -132,3 +136,10 @@ class Trial:
         if was_cut_short or not limits.keys() <= reply.counts.keys():
             return Failure(part, case, reply, Verdict.METER)
         return near_miss
+
+
+@lru_cache(maxsize=80)
+def _cases(part: Part, key: str) -> tuple[Case, ...]:
+    # Hashed, so that inputs shown in feedback give away neither the seed nor other inputs.
+    seed = int.from_bytes(hashlib.sha256(key.encode()).digest())
+    return tuple(part.cases(np.random.default_rng(seed)))

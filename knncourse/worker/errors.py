@@ -28,6 +28,16 @@ def describe(error: BaseException, folder: Path) -> dict[str, Any]:
     }
 
 
+def outline(error: Exception, folder: Path) -> dict[str, Any]:
+    """Enough for an experiment, and many times quicker to make than a description."""
+    frames = (
+        (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)
+    )
+    own = [(file, line or 1) for file, line in frames if file.startswith(str(folder))]
+    trail = [(_relative(file, folder), line) for file, line in own[-20:]]
+    return {"verdict": Verdict.ERROR, "error": type(error).__name__, "trail": trail}
+
+
 def locate(stack: traceback.StackSummary, folder: Path) -> dict[str, Any]:
     own = [frame for frame in stack if frame.filename.startswith(str(folder))]
     lines = traceback.StackSummary.from_list(own).format()

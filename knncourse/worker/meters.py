@@ -10,17 +10,27 @@ from typing import Any
 
 counts: Counter[str] = Counter()
 """The current call's counts. A harness adds its own, such as `counts["nodes"] += 1`."""
+lines_run: set[int] = set()
+"""The lines of the exercise's module that the current call reached, if lines were counted."""
 
 
 @contextmanager
-def metered(limits: Mapping[str, int], folder: str) -> Iterator[None]:
-    """Run the built-in meters that `limits` names. One that was stopped leaves no count."""
+def metered(limits: Mapping[str, int], folder: str, module: str) -> Iterator[None]:
+    """Run the built-in meters that `limits` names. One that was stopped leaves no count.
+
+    `steps` counts lines too, but for an experiment, and stops the call at its limit.
+    """
     counts.clear()
+    lines_run.clear()
+    # Far past a budget, the exact count is not worth the wait.
+    stops = {
+        name: limits[name] * by for name, by in (("lines", 10), ("steps", 1)) if name in limits
+    }
     with ExitStack() as meters:
         if "bytes" in limits:
             meters.enter_context(_peak_bytes())
-        if "lines" in limits:
-            meters.enter_context(_lines_run(folder, limits["lines"]))
+        if stops:
+            meters.enter_context(_lines(folder, module, stops))
         yield
 
 
@@ -37,14 +47,17 @@ def _peak_bytes() -> Iterator[None]:
 
 
 @contextmanager
-def _lines_run(folder: str, limit: int) -> Iterator[None]:
-    lines = 0
+def _lines(folder: str, module: str, stops: Mapping[str, int]) -> Iterator[None]:
+    lines, most = 0, min(stops.values())
 
     def count(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal lines
-        lines += event == "line"
-        if lines > 10 * limit:  # Far past the limit: the exact count is not worth the wait.
-            raise OverBudget
+        if event == "line":
+            lines += 1
+            if frame.f_code.co_filename == module:
+                lines_run.add(frame.f_lineno)
+            if lines > most:
+                raise OverBudget
         return count
 
     def enter(frame: FrameType, *_: Any) -> Any:
@@ -54,8 +67,8 @@ def _lines_run(folder: str, limit: int) -> Iterator[None]:
     try:
         yield
     finally:
-        if sys.gettrace() is enter or lines > limit:
-            counts["lines"] = lines
+        if sys.gettrace() is enter or lines > most:
+            counts.update(dict.fromkeys(stops, lines))
         sys.settrace(None)
 
 

@@ -155,21 +155,25 @@ class _Worker:
         given = wire.unpack(arguments)
 
         def run() -> Any:
+            scope = vars(sys.modules[self.module])
             if definitions:
-                scope = vars(sys.modules[self.module])
                 for line, text in definitions:
                     exec(_compiled(line, text, scope["__file__"]), scope)
                 self.find_function()
-            with meters.metered(budgets, str(self.folder)):
+            with meters.metered(budgets, str(self.folder), scope["__file__"]):
                 return self.function(*given)
 
         self.printed.clear()
-        outcome = self.attempt(run, seconds)
+        outcome = self.attempt(run, seconds, briefly="steps" in budgets)
         pairs = enumerate(zip(given, wire.unpack(arguments), strict=True))
         changed = [place for place, (now, before) in pairs if _differ(now, before)]
-        self.reply(**outcome, changed=changed, counts=dict(meters.counts))
+        self.reply(
+            **outcome, changed=changed, counts=dict(meters.counts), lines_run=meters.lines_run
+        )
 
-    def attempt(self, action: Callable[[], Any], seconds: float) -> dict[str, Any]:
+    def attempt(
+        self, action: Callable[[], Any], seconds: float, briefly: bool = False
+    ) -> dict[str, Any]:
         try:
             self.timer.allow(seconds)
             value = action()
@@ -178,6 +182,8 @@ class _Worker:
         except _Missing:
             return {"verdict": Verdict.MISSING}
         except BaseException as error:
+            if briefly and isinstance(error, Exception):
+                return errors.outline(error, self.folder)
             cause = loader.cause_of(error)
             cause = None if isinstance(cause, _Fatal) else cause
             return errors.describe(cause or error, self.folder) | {"on_import": bool(cause)}

@@ -1,0 +1,78 @@
+"""Runs a student's code, or an edited copy of it, on further cases. None of this gives a mark.
+
+The work is counted and not timed, so the same code always gets the same message.
+"""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from knncourse.judge.display import size
+from knncourse.judge.model import Case, Part
+from knncourse.judge.reply import Reply
+from knncourse.judge.runner import Definitions
+from knncourse.judge.trial import Failure, Trial
+
+# Effort is in units of about a microsecond.
+CALL, LINE, NUMBER = 300, 2, 0.3
+SAMPLES_A_PART, SMALL = 10, 400
+COSTLY_SECONDS = 30
+"""A part that allows this long compiles its function, which is too slow to do again and again."""
+
+
+@dataclass
+class Effort:
+    left: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    part: Part
+    case: Case
+    failure: Failure | None
+    lines_run: frozenset[int]
+
+
+class Experiments(Trial):
+    def __init__(self, trial: Trial, effort: float) -> None:
+        super().__init__(trial.exercise, trial.runner, trial.seed)
+        self.effort = Effort(effort)
+        self.definitions: Definitions = ()
+        self.parts = [part for part in self.exercise.parts if part.seconds < COSTLY_SECONDS]
+        self._last = Reply()
+
+    def running(self, definitions: Definitions) -> Self:
+        """The same experiments, out of the same effort, on other code."""
+        edited = copy(self)
+        edited.definitions = definitions
+        vars(edited).pop("samples", None)
+        return edited
+
+    def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
+        numbers = size(list(case.values()))
+        # Enough for any slow but finite answer. An edit may well make a loop endless.
+        steps = min(3_000 + 150 * numbers, 1_000_000)
+        reply = self.runner.run(case, seconds, {**limits, "steps": steps}, self.definitions)
+        self.effort.left -= CALL + NUMBER * numbers + LINE * max(0, reply.counts.get("steps", 0))
+        if reply.verdict and reply.verdict.is_slow:
+            self.effort.left = 0
+        self._last = reply
+        return reply
+
+    def sample(self, part: Part, case: Case) -> Sample:
+        return Sample(part, case, self.attempt(part, case), self._last.lines_run)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Some small cases from each part, and how they fared."""
+        found = []
+        for part in self.parts:
+            small = [] if part.budgets else list(self.cases(part))
+            small = [case for case in small if size(list(case.values())) <= SMALL]
+            count = min(len(small), SAMPLES_A_PART)
+            for place in range(count):
+                if self.effort.left > 0:
+                    found.append(self.sample(part, small[place * len(small) // count]))
+        return found
