@@ -137,14 +137,21 @@ _RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], Any]] = {
 
 def _of_results(failures: list[Failure]) -> str:
     pairs = [_first_difference(each.reply.value, each.expected) for each in failures]
-    comparable = [pair for pair in pairs if pair]
-    if len(comparable) < max(3, len(pairs)):
-        return ""
     for words, relation in _RELATIONS.items():
-        with suppress(ValueError, TypeError, IndexError), np.errstate(all="ignore"):
-            if all(relation(got, expected) for _, got, expected in comparable):
-                return f"Each time, {comparable[0][0]} {words}."
+        holds = [_holds(relation, *pair[1:]) for pair in pairs if pair]
+        # Where there are several right answers, the one that was expected may not be the nearest.
+        if pairs[0] and holds[0] and sum(holds) >= max(3, len(pairs) * 2 / 3):
+            how_often = "Each time" if sum(holds) == len(pairs) else "Most times"
+            return f"{how_often}, {pairs[0][0]} {words}."
     return ""
+
+
+def _holds(relation: Callable[..., Any], got: np.ndarray, expected: np.ndarray) -> bool:
+    try:
+        with np.errstate(all="ignore"):
+            return bool(relation(got, expected))
+    except (ValueError, TypeError, IndexError):  # It is about other shapes, or about numbers.
+        return False
 
 
 def _first_difference(got: Any, expected: Any) -> tuple[str, np.ndarray, np.ndarray] | None:

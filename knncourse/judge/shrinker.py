@@ -1,31 +1,25 @@
 """Makes a failing case as small as it will go, so that a student can work it by hand."""
 
-import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from knncourse.judge.experiments import Experiments
 from knncourse.judge.model import Case, Step
-from knncourse.judge.trial import Failure, Trial
-
-# This affects only how small the shown input is, never a score.
-SECONDS = 0.4
+from knncourse.judge.trial import Failure
 
 
-def shrink(trial: Trial, failure: Failure) -> Failure:
-    deadline = time.monotonic() + SECONDS
+def shrink(experiments: Experiments, failure: Failure) -> Failure:
+    kind = (failure.verdict, failure.reply.error)
     while True:
         before = failure
-        for step in trial.exercise.simplify:
+        for step in experiments.exercise.simplify:
             candidates = iter(step(failure.case))
             while (case := next(candidates, None)) is not None:
-                if time.monotonic() > deadline:
+                if experiments.effort.left <= 0:
                     return failure
-                found = trial.attempt(failure.part, case)
-                if found and (found.verdict, found.reply.error) == (
-                    failure.verdict,
-                    failure.reply.error,
-                ):
+                found = experiments.attempt(failure.part, case)
+                if found and (found.verdict, found.reply.error) == kind:
                     failure, candidates = found, iter(step(case))
         if failure is before:
             return failure

@@ -32,7 +32,11 @@ return found
 FAULTY = {
     "an operator": ("manhattan", GAPS + "return gaps.mean()  # here", ""),
     "a missing return": ("manhattan", GAPS + "total = gaps.sum()  # here", ""),
-    "a helper": ("manhattan", GAPS + "return add(gaps)", "def add(x):\n  return sum(x[1:])  # here"),
+    "a helper": (
+        "manhattan",
+        GAPS + "return add(gaps)",
+        "def add(x):\n  return sum(x[1:])  # here",
+    ),
     "an endless loop": ("manhattan", GAPS + "i = 0\nwhile i < 2:  # here\n  i *= 1\n  i += 0", ""),
     "an exception": ("manhattan", GAPS + "return taxicab_of(gaps)  # here", ""),
     "a syntax error": ("manhattan", GAPS + "return gaps.sum(]  # here", ""),
@@ -97,7 +101,9 @@ def test_a_name_is_withheld_if_its_example_would_pass(solved):
     def name_given(example):
         loose = replace(exercise, mistakes=(Mistake("loose", "", lambda _: True, example),))
         lesson = replace(course.lessons[0], exercises=(loose,))
-        return Judge(replace(course, lessons=(lesson,)), solved.knnlib).check(loose).diagnosis.mistake
+        return (
+            Judge(replace(course, lessons=(lesson,)), solved.knnlib).check(loose).diagnosis.mistake
+        )
 
     assert name_given(GAPS + "return gaps.mean()") == "loose"
     assert name_given(GAPS + "return gaps[:20].sum()") == ""
@@ -106,7 +112,11 @@ def test_a_name_is_withheld_if_its_example_would_pass(solved):
 @pytest.mark.parametrize(
     ("name", "body", "said"),
     [
-        ("manhattan", GAPS + "return gaps.sum() * (len(a) != 1)", "only when the length of `a` is 1"),
+        (
+            "manhattan",
+            GAPS + "return gaps.sum() * (len(a) != 1)",
+            "only when the length of `a` is 1",
+        ),
         ("minkowski", GAPS + "return np.linalg.norm(gaps, p) + 3 * (p != 2)", "`p` is not 2"),
         ("manhattan", GAPS + "return gaps.sum() * 1.001", "off by a tiny amount"),
         ("k_smallest", "return np.argsort(values)[..., :k][..., :-1]", "lacks its last item"),
@@ -131,4 +141,6 @@ def test_each_failed_part_is_diagnosed_and_each_cause_explained_once(solved):
     found = [result.diagnosis, *result.others]
     assert len(found) == result.earned.count(False) > 1
     assert all(each.pointer or each.mistake or each.pattern for each in found)
-    assert len({each.pointer for each in found if each.pointer}) == sum(bool(d.pointer) for d in found)
+    assert len({each.pointer for each in found if each.pointer}) == sum(
+        bool(d.pointer) for d in found
+    )

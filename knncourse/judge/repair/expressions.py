@@ -8,6 +8,8 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from knncourse.judge.repair import rules
 from knncourse.judge.repair.code import Edit, Splice
 
@@ -55,10 +57,11 @@ def _splices(node: Any, parent: ast.AST, new: Any) -> list[Splice]:
 
 def _by_rule(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Option]:
     for likelihood, subject, pattern, replacements in (
-        *_rules_for(type(node)),
+        *_rules_for(type(node).__name__),
         *_by_role(node, parent),
     ):
-        if not _matches(_parsed(pattern), node, found := {}):
+        found: Bindings = {}
+        if not _matches(_parsed(pattern), node, found):
             continue
         for place, replacement in enumerate(replacements):
             words = _words_in(replacement)
@@ -100,8 +103,8 @@ def _other_words(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Opti
             yield 60, "the value", ast.Constant(not value)
         case ast.Constant(int(value) | float(value)):
             near = dict.fromkeys((value + 1, value - 1, 0, 1, -1, 2))
-            for place, other in enumerate(each for each in near if each != value):
-                yield 75 if place < 2 else 30, "the number", _parsed(repr(other)), value, other
+            for place, number in enumerate(each for each in near if each != value):
+                yield 75 if place < 2 else 30, "the number", _parsed(repr(number)), value, number
             yield 25, "the number", _parsed("np.inf")
             yield 15, "the number", ast.Constant(float(value))
             for variable in variables:
@@ -120,6 +123,8 @@ def _other_words(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Opti
         case ast.Attribute(attr="inf") | ast.Call(args=[ast.Constant("inf")]):
             yield from ((40, "the value", _parsed(other)) for other in ("-np.inf", "0"))
         case ast.Name(name):
+            if name not in scope.variables and hasattr(np, name):
+                yield 30, "the name", _parsed(f"np.{name}"), name
             for other in _relatives(name):
                 yield 75, "the name", ast.Name(other), name, other
             is_called = isinstance(parent, ast.Call) and node is parent.func
@@ -205,8 +210,8 @@ def _likeness(name: str, other: str) -> float:
 
 
 @cache
-def _rules_for(kind: type) -> rules.Rules:
-    return tuple(rule for rule in rules.ANYWHERE if isinstance(_parsed(rule[2]), kind))
+def _rules_for(kind: str) -> rules.Rules:
+    return tuple(rule for rule in rules.ANYWHERE if type(_parsed(rule[2])).__name__ == kind)
 
 
 @cache
@@ -221,7 +226,7 @@ def _words_in(text: str) -> set[str]:
 
 def _matches(pattern: Any, node: Any, found: Bindings) -> bool:
     if isinstance(pattern, ast.Name) and pattern.id in _WILDCARDS:
-        bound = found.setdefault(pattern.id, node)
+        bound: Any = found.setdefault(pattern.id, node)
         return node is not None and (bound is node or ast.dump(bound) == ast.dump(node))
     if type(pattern) is not type(node):
         return False

@@ -77,13 +77,16 @@ class Search:
     def _versions(self, start: Version, failing: Sequence[Sample]) -> Iterator[Version]:
         run_when_passing = frozenset().union(*(each.lines_run for each in self.passing))
         failure = failing[0].failure
-        raised_at = {line for _, line in failure.reply.trail[-2:]} if failure else set()
+        marked = {line for _, line in failure.reply.trail[-2:]} if failure else set()
+
+        # One slip on a line often comes with another.
+        marked |= {unit.line + edit.node.lineno - 1 for unit, edit in start.edits}
 
         def suspicion(line: int) -> float:
             if not any(line in each.lines_run for each in failing[:3]):
                 return 0
             is_only_in_failures = bool(self.passing) and line not in run_when_passing
-            return 1 + 2 * (line in raised_at) + is_only_in_failures
+            return 1 + 2 * (line in marked) + is_only_in_failures
 
         edits = edits_to(start.code, self.parameters, suspicion)
         self.effort.left -= PROPOSING * len(edits)
