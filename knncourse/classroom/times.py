@@ -1,8 +1,9 @@
 """Times, as people type them and as learning systems write them."""
 
+import math
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from knncourse.errors import CourseError
@@ -41,3 +42,11 @@ def zone_called(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise CourseError(f"{name!r} is not a time zone. Write it as in Europe/Paris.") from None
+
+
+def duration(span: timedelta) -> str:
+    """Such as `2 days 3 hours`: the two largest units, with a part of a minute rounded up."""
+    hours, minutes = divmod(math.ceil(span / timedelta(minutes=1)), 60)
+    units = (("day", hours // 24), ("hour", hours % 24), ("minute", minutes))
+    words = [f"{count} {unit}{'s' * (count != 1)}" for unit, count in units if count]
+    return " ".join(words[:2])

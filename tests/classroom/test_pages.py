@@ -9,16 +9,17 @@ from urllib.parse import unquote
 import pytest
 from bs4 import BeautifulSoup
 
+from knncourse.classroom import schedule
 from knncourse.classroom.assessments.answers import recover_answers
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.pages.listings import excerpt
 from knncourse.classroom.pages.refresh import refresh
-from knncourse.classroom.pages.wording import duration
 from knncourse.classroom.release.points import reweigh
 from knncourse.classroom.report.flags import dismiss
 from knncourse.classroom.report.page import write_report
 from knncourse.classroom.rubrics.ticks import write_ticks
+from knncourse.classroom.times import duration
 from knncourse.errors import CourseError
 from tests.catalogue import wrong
 from tests.classroom.conftest import (
@@ -34,7 +35,6 @@ from tests.classroom.conftest import (
     mark_by_hand,
     standings,
 )
-from tests.conftest import knncourse
 from tests.killing import contents
 
 
@@ -53,17 +53,17 @@ def section(course, heading):
 
 
 def test_lateness_is_explained_and_an_extension_reaches_every_page(graded):
+    graded.set_zone("Europe/Paris")
     mark_by_hand(graded, "s002", "units_question", 3)
     refresh(graded, LESSON)
     page = words(feedback(graded, "s002"))
     assert "Feedback for José Núñez" in page
-    assert "due at 2020-02-01 10:00 UTC" in page
-    assert "handed in at 2020-02-01 12:00 UTC, 2 hours late" in page
+    assert "due at 2020-02-01 11:00 CET" in page
+    assert "handed in at 2020-02-01 13:00 CET, 2 hours late" in page
     assert f"Total 0 of {TOTAL + 3}" in page
     assert any("all its marks" in row and "José" in row for row in section(graded, "Needs a look"))
 
-    knncourse("class", "extend", "1", "s002", "1", cwd=graded.root)
-    refresh(graded, LESSON)
+    schedule.extend(graded, LESSON, "s002", 1)
     page = words(feedback(graded, "s002"))
     assert f"Total {TOTAL + 3} of" in page
     assert "with your extension of 1 day" in page

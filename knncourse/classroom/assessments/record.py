@@ -48,6 +48,8 @@ class Flag:
 class Assessment:
     fingerprint: str = ""
     """Of the work and the seed. Empty if the code could not be judged."""
+    files: str = ""
+    """Of the folder that the work was picked from. While it is the same, so is the work."""
     terms: dict[str, str] = field(default_factory=dict)
     """For each exercise and question, a fingerprint of how the class had set it."""
     grader: str = ""

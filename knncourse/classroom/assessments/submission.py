@@ -79,6 +79,10 @@ class Submission:
         return digest(self.folder.seed, replace(self.work, notebook=notebook).digest)
 
     @property
+    def files(self) -> str:
+        return fingerprints.files(self.submitted, self.folder.seed)
+
+    @cached_property
     def terms(self) -> dict[str, str]:
         return fingerprints.terms(self.folder, self.lesson, self.master)
 
@@ -88,7 +92,7 @@ class Submission:
 
     def is_the_work_of(self, assessment: Assessment) -> bool:
         try:
-            return assessment.fingerprint == self.fingerprint
+            return assessment.files == self.files or assessment.fingerprint == self.fingerprint
         except (Refused, OSError):
             return False
 

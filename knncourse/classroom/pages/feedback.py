@@ -11,8 +11,8 @@ from knncourse.classroom.assessments.record import digest
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Standing
 from knncourse.classroom.pages.listings import listing
-from knncourse.classroom.pages.wording import duration, moment
 from knncourse.classroom.rubrics.questions import Question
+from knncourse.classroom.times import as_text, duration
 from knncourse.feedback.html import templates
 from knncourse.judge import Lesson
 
@@ -37,7 +37,7 @@ def feedback_page(
             line=markdown.render_line,
             markdown_style=markdown.STYLE,
             duration=duration,
-            moment=partial(moment, zone=folder.zone),
+            moment=partial(as_text, zone=folder.zone),
         )
     )
 

@@ -9,8 +9,8 @@ from knncourse.classroom.assessments.record import Answer
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.grade_sheet import Standing
 from knncourse.classroom.pages.listings import listing
-from knncourse.classroom.pages.wording import duration
 from knncourse.classroom.rubrics.questions import Question
+from knncourse.classroom.times import duration
 from knncourse.feedback.html import templates
 
 

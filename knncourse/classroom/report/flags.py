@@ -9,8 +9,8 @@ from knncourse import __version__
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Standing, Status, read_sheets
 from knncourse.classroom.origin import Origin
-from knncourse.classroom.pages.wording import duration
 from knncourse.classroom.students import find_student
+from knncourse.classroom.times import duration
 from knncourse.judge import Lesson
 from knncourse.storage import atomic_write, read_json
 

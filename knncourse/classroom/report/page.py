@@ -13,9 +13,9 @@ from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Item, Sheet, Standing, Status, read_sheets
 from knncourse.classroom.pages.feedback import is_up_to_date
-from knncourse.classroom.pages.wording import duration
 from knncourse.classroom.report.flags import open_flags
 from knncourse.classroom.similarity.findings import find_likenesses
+from knncourse.classroom.times import duration
 from knncourse.feedback.html import templates
 from knncourse.judge import Lesson
 from knncourse.judge.common_mistakes import COMMON_MISTAKES
