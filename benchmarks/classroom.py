@@ -45,7 +45,8 @@ def make_download(scratch: Path, size: int) -> None:
             work = shutil.make_archive(
                 str(scratch / "work"), "zip", sample.submitted(student, lesson)
             )
-            download.write(work, f"student_{number}_{number + 5000}_01_distances-submission.zip")
+            sender = f"student{'_LATE' * (number % 7 == 0)}_{number}"
+            download.write(work, f"{sender}_{number + 5000}_01_distances-submission.zip")
     with (scratch / "canvas.csv").open("w", newline="") as stream:
         table = csv.writer(stream)
         table.writerow(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Distances (7)"])
@@ -93,7 +94,7 @@ def main() -> None:
             "due 1 2027-02-01T17:00 --timezone UTC",
             "late 10%",
             "extend 1 1001 2",
-            "dismiss 1 1012",
+            "dismiss 1 1011",
         ):
             run(command, root)
         mark_every_answer(ClassFolder.open(root))

@@ -44,5 +44,5 @@ def grade(
     )
     for line in sorted(failed):
         print(printable(f"Not graded: {line}."))
-    print("`knncourse class report` lists any that need a look.")
+    print("Mark written answers with `knncourse class mark`. `class report` says who needs a look.")
     return not failed
