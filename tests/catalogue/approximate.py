@@ -115,6 +115,11 @@ ANSWERS = [
         return [start] if best == start else [start, *greedy_walk(graph, distance_to, best)]
         """,
     ),
+    wrong(
+        "beam_search",
+        "a point enters the beam twice",
+        two_heaps("d > -best[0][0]").replace("= {start},", "= set(),"),
+    ),
     *SOUND_BEAMS,
     *SCANS,
     wrong(

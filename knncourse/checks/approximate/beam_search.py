@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices
+from knncourse.checks.answers import as_index_list
 from knncourse.checks.approximate import graphs, harness, searches
 from knncourse.checks.approximate.searches import nearest_among
 from knncourse.checks.inputs import examples
@@ -40,9 +40,9 @@ def needed(case: Case) -> list[int]:
 
 
 def measured_in(value: Any, case: Case) -> list[int]:
-    if not isinstance(value, dict) or not isinstance(log := value.get("measured"), list):
+    if not isinstance(value, dict):
         raise Malformed("The result should be `(distances, indices)`.")
-    return as_indices(log, (len(log),), len(case["graph"])).tolist()
+    return as_index_list(value.get("measured"), len(case["graph"]))
 
 
 def verify(case: Case, value: Any) -> None:
@@ -71,13 +71,17 @@ def verify(case: Case, value: Any) -> None:
 
 
 def small(rng: Generator, levels: int | None = None) -> Iterator[Case]:
-    for case, (k, width) in zip(graphs.small(rng, levels), cycle([(1, 2), (2, 3), (1, 3), (2, 2)])):
+    for case, (k, width) in zip(graphs.small(rng, levels), cycle([(2, 3), (2, 2), (2, 4)])):
         yield case | {"k": k, "width": width}
 
 
 def large(rng: Generator) -> Iterator[Case]:
     for case, (k, width) in zip(graphs.large(rng), cycle([(3, 6), (5, 12), (10, 16)])):
         yield case | {"k": k, "width": width}
+
+
+def near_start(rng: Generator) -> Iterator[Case]:
+    return (case | {"start": int(np.argmin(case["distances"]))} for case in small(rng))
 
 
 def extremes(rng: Generator) -> Iterator[Case]:
@@ -92,7 +96,8 @@ def is_a_scan(evidence: Evidence) -> bool:
 
 def keeps_only_k(evidence: Evidence) -> bool:
     """It stops at the worked example's dead end, but goes on if k is as large as the width."""
-    return not evidence.passes(EXAMPLE) and evidence.passes(EXAMPLE | {"k": 2})
+    is_stuck = not evidence.accepts(EXAMPLE, evidence.answer_to(EXAMPLE))
+    return is_stuck and evidence.passes(EXAMPLE | {"k": 2})
 
 
 _SEARCH = (
@@ -115,12 +120,13 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part(
             "graphs small and large",
-            5,
+            4,
             graphs.renumbered(lambda rng: chain(small(rng), large(rng))),
             gate=True,
         ),
         Part("equal distances", 1, graphs.renumbered(lambda rng: small(rng, levels=3))),
         Part("one-way links, and the least and greatest widths", 1, graphs.renumbered(extremes)),
+        Part("a start that is among the nearest", 1, graphs.renumbered(near_start)),
         Part("inputs left unchanged", 1, graphs.renumbered(small), unchanged=True),
         Part(
             "few points are measured",

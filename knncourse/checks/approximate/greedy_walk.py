@@ -2,13 +2,12 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from knncourse.checks.answers import as_indices
+from knncourse.checks.answers import as_index_list
 from knncourse.checks.approximate import graphs, harness, searches
 from knncourse.checks.counting import IN_CIRCLES
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Malformed, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.evidence import error_says, is_over_budget
 
 DEAD_ENDS = (
     {"graph": [[]], "distances": [2.0], "start": 0},
@@ -25,28 +24,22 @@ def walk(case: Case, choose: Callable[[list[int]], int] | None = None) -> list[i
 
 
 def read(case: Case, value: Any) -> list[int]:
-    if not isinstance(value, list | tuple | np.ndarray) or not len(value):
-        raise Malformed("The result should be a list of points, start first.", walk(case))
-    return as_indices(value, (len(value),), len(case["graph"]), "The path", walk(case)).tolist()
+    return as_index_list(value, len(case["graph"]), "The path", walk(case))
 
 
 def verify(case: Case, value: Any) -> None:
     path, distances, expected = read(case, value), case["distances"], walk(case)
-    if path[0] != case["start"]:
+    if path[:1] != [case["start"]]:
         raise Wrong(f"The path should begin with the start, point {case['start']}.", expected)
-    for here, there in pairwise([*path, None]):
-        _, best, *_ = *walk(case | {"start": here}), here
-        if there is None and best != here:
-            reason = f"The walk stops at point {here}, but that links to {best}, which is nearer."
-        elif there is not None and there not in case["graph"][here]:
-            reason = f"The walk steps from point {here} to {there}, but there is no such link."
-        elif there is not None and best == here:
-            reason = f"The walk should stop at point {here}, because none of its links is nearer."
-        elif there is not None and distances[there] > distances[best]:
-            reason = f"From point {here} the walk steps to {there}, but {best} is nearer still."
-        else:
-            continue
-        raise Wrong(reason, expected)
+    for here, there in pairwise(path):
+        if not (ahead := walk(case | {"start": here})[1:]):
+            raise Wrong(f"The walk should stop at point {here}: no link is nearer.", expected)
+        if there not in case["graph"][here]:
+            raise Wrong(f"The walk steps from point {here} to {there}, with no link.", expected)
+        if distances[there] > distances[ahead[0]]:
+            raise Wrong(f"From point {here}, {ahead[0]} is a nearer step than {there}.", expected)
+    if ahead := walk(case | {"start": path[-1]})[1:]:
+        raise Wrong(f"The walk stops at point {path[-1]}, but {ahead[0]} is nearer.", expected)
 
 
 def links_looked_at(case: Case) -> int:
@@ -68,13 +61,9 @@ EXERCISE = Exercise(
     parts=(
         Part("the worked example", 1, examples(graphs.EXAMPLE)),
         Part("small graphs", 3, graphs.renumbered(graphs.small), gate=True),
-        Part(
-            "equal distances",
-            1,
-            graphs.renumbered(lambda rng: graphs.small(rng, levels=3)),
-            unchanged=True,
-        ),
+        Part("equal distances", 1, graphs.renumbered(lambda rng: graphs.small(rng, levels=3))),
         Part("points with no links, and walks of no steps", 1, examples(*DEAD_ENDS)),
+        Part("inputs left unchanged", 1, graphs.renumbered(graphs.small), unchanged=True),
         Part(
             "only the points on the way are measured",
             2,
@@ -92,11 +81,19 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "the walk goes round in circles",
-            "Step only to a point that is strictly nearer than the one that you stand on, and "
-            "otherwise stop. Then no point can come twice. With `<=`, the walk goes to and fro "
-            "for ever between two points that tie.",
-            lambda evidence: IN_CIRCLES in evidence.reply.detail,
+            "Each round must either stop, or move on to a point that is strictly nearer. Does "
+            "the point that you stand on change? And if two points tie, does the walk go to and "
+            "fro between them?",
+            error_says(IN_CIRCLES),
             example=_WALK.format("<=", "min(nearer, key=distance_to)"),
+        ),
+        Mistake(
+            "points are measured in advance",
+            "A list of all the distances is a linear scan, and then the walk saves nothing. Call "
+            "`distance_to` only for the point that you stand on, and for its links.",
+            is_over_budget,
+            example="distance_to = [distance_to(i) for i in range(len(graph))].__getitem__\n"
+            + _WALK.format("<", "min(nearer, key=distance_to)"),
         ),
     ),
     hints=(

@@ -5,9 +5,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from knncourse.checks.answers import as_indices
+from knncourse.checks.answers import as_index_list, as_list
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
+from knncourse.judge import Case, Exercise, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.shrinker import fewer
 
 
@@ -17,13 +17,10 @@ def right(cells: ArrayLike, count: int) -> list[list[int]]:
 
 def verify(case: Case, value: Any) -> None:
     expected = right(**case)
-    if not isinstance(value, list | tuple) or len(value) != case["count"]:
-        raise Malformed(f"The result should be a list of {case['count']} lists.", expected)
-    for cell, (got, members) in enumerate(zip(value, expected, strict=True)):
+    for cell, got in enumerate(as_list(value, expected=expected, length=case["count"])):
         what = f"The list for cell {cell}"
-        indices = as_indices(got, (len(members),), len(case["cells"]), what, expected)
-        if sorted(indices) != members:
-            raise Wrong(f"{what} should hold the points {members}.", expected)
+        if sorted(as_index_list(got, len(case["cells"]), what, expected)) != expected[cell]:
+            raise Wrong(f"{what} should hold the points {expected[cell]}.", expected)
 
 
 def all_in_use(rng: Generator) -> Iterator[Case]:
@@ -36,26 +33,21 @@ def some_empty(rng: Generator) -> Iterator[Case]:
         yield {"cells": 2 * case["cells"] + 1, "count": 2 * case["count"] + 1}
 
 
-def shares_one_list(evidence: Evidence) -> bool:
-    everyone = list(range(len(evidence.case["cells"])))
-    got = evidence.reply.value
-    return isinstance(got, list) and repr(got) == repr([everyone] * evidence.case["count"])
-
-
 EXERCISE = Exercise(
     name="inverted_lists",
     verify=verify,
     parts=(
         Part("the worked example", 1, examples({"cells": [2, 0, 2, 2, 0], "count": 4})),
         Part("cells that all have points", 2, all_in_use, gate=True),
-        Part("empty cells", 1, some_empty, unchanged=True),
+        Part("empty cells", 1, some_empty),
+        Part("inputs left unchanged", 1, all_in_use, unchanged=True),
     ),
     mistakes=(
         Mistake(
             "all the cells share one list",
             "`[[]] * count` makes one list, and names it `count` times, so every point lands in "
             "every cell. Make a new list for each: `[[] for _ in range(count)]`.",
-            shares_one_list,
+            behaves_like(lambda cells, count: [range(len(cells))] * count),
             example="lists = [[]] * count\n"
             "for i, cell in enumerate(cells):\n    lists[cell].append(i)\nreturn lists",
         ),
@@ -63,11 +55,7 @@ EXERCISE = Exercise(
             "empty cells are left out",
             "A search finds a cell's list by the cell's number. If an empty one is left out, the "
             "rest have the wrong numbers. Make a list for each cell in `range(count)`.",
-            lambda evidence: (
-                len(set(evidence.case["cells"])) < evidence.case["count"]
-                and isinstance(evidence.reply.value, list)
-                and len(evidence.reply.value) < evidence.case["count"]
-            ),
+            behaves_like(lambda cells, count: tuple(filter(None, right(cells, count)))),
             example="return [np.flatnonzero(np.asarray(cells) == c) for c in np.unique(cells)]",
         ),
     ),

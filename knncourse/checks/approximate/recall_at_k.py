@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import SCALES, examples
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.evidence import error_says
 from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"found": [[2, 3], [5, 5]], "exact": [[1, 2], [5, 5]]}
@@ -20,6 +21,10 @@ TIES = (
 
 def within(found: ArrayLike, limits: ArrayLike) -> float:
     return float(np.mean(np.asarray(found) <= 1.000001 * np.asarray(limits)))
+
+
+def by_sets(found: Any, exact: Any) -> float:
+    return float(np.mean([len({*f} & {*e}) / len(e) for f, e in zip(found, exact, strict=True)]))
 
 
 def verify(case: Case, value: Any) -> None:
@@ -50,7 +55,8 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("searches that miss some neighbours", 3, searches, gate=True),
         Part("ties, and distances of 0", 1, examples(*TIES)),
-        Part("distances that differ only by rounding", 1, rounded, unchanged=True),
+        Part("distances that differ only by rounding", 1, rounded),
+        Part("inputs left unchanged", 1, searches, unchanged=True),
     ),
     mistakes=(
         Mistake(
@@ -70,6 +76,20 @@ EXERCISE = Exercise(
                 lambda found, exact: within(found, exact[-1][-1]),
             ),
             example="return np.mean(np.asarray(found) <= 1.000001 * np.max(exact))",
+        ),
+        Mistake(
+            "the limits are a row",
+            "`exact[:, -1]` has shape (m,), and NumPy lines that up with each row of `found`. Each "
+            "row needs a limit of its own, so keep them as a column: `exact[:, -1:]`.",
+            error_says("could not be broadcast"),
+            example="return np.mean(found <= 1.000001 * np.asarray(exact)[:, -1])",
+        ),
+        Mistake(
+            "equal distances count once",
+            "A set forgets that two neighbours were equally far, and knows nothing of rounding. "
+            "Compare each distance found with the limit instead.",
+            behaves_like(by_sets),
+            example="return np.mean([len({*f} & {*e}) / len(e) for f, e in zip(found, exact)])",
         ),
         Mistake(
             "rounding is not allowed for",

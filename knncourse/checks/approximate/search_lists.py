@@ -8,6 +8,7 @@ from knncourse.checks.approximate import harness, searches
 from knncourse.checks.approximate.searches import Neighbours, nearest_among
 from knncourse.checks.inputs import examples
 from knncourse.judge import Case, Exercise, Maker, Mistake, Part, Wrong, behaves_like
+from knncourse.judge.evidence import is_over_budget
 
 EXAMPLE = {"lists": [[1, 4], [0, 2], [3]], "to_centres": [8.0, 3.0, 5.0]}
 EXAMPLE |= {"distances": [4.0, 1.0, 2.0, 3.0, 9.0], "k": 2, "probes": 2}
@@ -72,7 +73,8 @@ EXERCISE = Exercise(
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("cells with points enough", 3, plain, gate=True),
-        Part("cells that are small or empty", 1, sparse, unchanged=True),
+        Part("cells that are small or empty", 1, sparse),
+        Part("inputs left unchanged", 1, plain, unchanged=True),
         Part("equal distances", 1, cells_of(([3, 3, 2], 3, 2), levels=2)),
         Part(
             "only the open cells are measured",
@@ -105,6 +107,16 @@ EXERCISE = Exercise(
                 and evidence.passes(evidence.case | {"probes": len(opened(evidence.case))})
             ),
             example=_NEAR + _BEST.format("np.array(found)[best]"),
+        ),
+        Mistake(
+            "points are measured in advance",
+            "Measuring every point is a linear scan, whatever is done with the distances. Gather "
+            "the points of the open cells first, and call `distance_to` for those alone.",
+            is_over_budget,
+            example="pairs = sorted((distance_to(i), i) for cell in lists for i in cell)\n"
+            f"while True:\n    {_NEAR}    if len(found) >= k:\n"
+            "        return list(zip(*[pair for pair in pairs if pair[1] in found][:k]))\n"
+            "    probes += 1",
         ),
     ),
     hints=(

@@ -9,7 +9,6 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.records.labels import renamed, unequal_classes
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinker import fewer
 
 EXAMPLE = {"truth": ["well"] * 4 + ["ill"], "predicted": ["well"] * 3 + ["ill", "well"]}
 MISMATCHED = (
@@ -47,7 +46,8 @@ EXERCISE = Exercise(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("classes of unequal sizes", 3, predictions, gate=True),
         Part("a class that is never predicted, or is only predicted", 1, examples(*MISMATCHED)),
-        Part("lists, and labels of other kinds", 1, renamed(predictions), unchanged=True),
+        Part("lists, and labels of other kinds", 1, renamed(predictions)),
+        Part("inputs left unchanged", 1, predictions, unchanged=True),
     ),
     mistakes=(
         Mistake(
@@ -72,7 +72,6 @@ EXERCISE = Exercise(
             example=_MEAN.format("t", "p"),
         ),
     ),
-    simplify=(fewer("truth", "predicted", keep=lambda _: 4),),
     hints=(
         "Suppose that you cared about only one class. Which points would you look at, and which "
         "of them would count as mistakes?",

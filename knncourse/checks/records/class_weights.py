@@ -9,7 +9,7 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.records.labels import renamed, unequal_classes
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
-from knncourse.judge.shrinker import fewer
+from knncourse.judge.evidence import error_says
 
 EXAMPLE = {"labels": ["well", "ill", "well", "well", "well"]}
 
@@ -33,7 +33,8 @@ EXERCISE = Exercise(
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("classes of unequal sizes", 2, numbered, gate=True),
-        Part("lists, and labels of other kinds", 1, renamed(numbered), unchanged=True),
+        Part("lists, and labels of other kinds", 1, renamed(numbered)),
+        Part("inputs left unchanged", 1, numbered, unchanged=True),
     ),
     mistakes=(
         Mistake(
@@ -52,8 +53,14 @@ EXERCISE = Exercise(
             ),
             example="return np.array([list(labels).count(x) / len(labels) for x in labels])",
         ),
+        Mistake(
+            "a label is used as a position",
+            "`np.bincount` and `sizes[label]` on an array work only for labels 0, 1, 2 and so on. "
+            "A `Counter` can count labels of any kind.",
+            error_says("invalid literal for int", "no negative elements"),
+            example="return 1 / np.bincount(labels)[labels]",
+        ),
     ),
-    simplify=(fewer("labels", keep=lambda _: 3),),
     hints=(
         "It takes two passes over the labels. What must the first find out, before the second "
         "can give any point its weight?",

@@ -50,7 +50,8 @@ EXERCISE = Exercise(
     parts=(
         Part("the worked example", 1, examples(EXAMPLE)),
         Part("words and measurements", 3, complete, gate=True),
-        Part("records with gaps", 1, with_gaps, unchanged=True),
+        Part("records with gaps", 1, with_gaps),
+        Part("inputs left unchanged", 1, with_gaps, unchanged=True),
         Part("records with no feature in common", 1, examples(NOTHING_SHARED)),
         Part("measurements of 0 or less", 1, beside_others((0, 3, 8), (-2, 0.0, 8), (0, 0, 1))),
         Part("numbered categories", 1, beside_others((1, 4, None), (2, 2, None))),

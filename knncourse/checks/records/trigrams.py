@@ -18,6 +18,10 @@ def right(text: str) -> Counter[str]:
     return runs(f" {text.lower()} ")
 
 
+def by_searching(text: str) -> dict[str, int]:
+    return {run: f" {text.lower()} ".count(run) for run in right(text)}
+
+
 def verify(case: Case, value: Any) -> None:
     expected = dict(right(**case))
     if not isinstance(value, dict):
@@ -76,7 +80,7 @@ EXERCISE = Exercise(
             "overlapping repeats are missed",
             "`str.count` goes on from the end of each match, so it finds `ana` only once in "
             "`banana`. Add 1 to a trigram's count each time that you cut it out.",
-            behaves_like(lambda text: {run: f" {text.lower()} ".count(run) for run in right(text)}),
+            behaves_like(by_searching, on=repetitive),
             example="t = f' {text.lower()} '\n"
             "return {t[i : i + 3]: t.count(t[i : i + 3]) for i in range(len(t) - 2)}",
         ),

@@ -10,6 +10,7 @@ from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.geometry.distances import norms
 from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge.evidence import error_says
 from knncourse.judge.shrinker import fewer, rounder
 
 
@@ -64,6 +65,13 @@ EXERCISE = Exercise(
                 lambda points: points / np.linalg.norm(points, axis=0),
             ),
             example="return points / np.linalg.norm(points, axis=0)",
+        ),
+        Mistake(
+            "the lengths are a row",
+            "NumPy lines up an array of shape (n,) with each row of the table. To divide each row "
+            "by its own length, make the lengths a column: `lengths[:, None]`.",
+            error_says("could not be broadcast"),
+            example="return points / np.linalg.norm(points, axis=1)",
         ),
     ),
     simplify=(fewer("points"), rounder("points")),
