@@ -24,7 +24,7 @@ MAX_NESTING = 4
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 _ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar|tar\.(gz|bz2|xz))", re.I | re.S)
 # Windows writes a zip's names in its console's code page, macOS in UTF-8, and neither says so.
-_NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "gb18030", "cp932", "cp949")
+_NAME_ENCODINGS = ("cp437", "cp866", "gb18030", "cp932", "cp949")
 _IS_UTF_8 = 0x800
 
 Files = dict[PurePosixPath, bytes]
@@ -190,9 +190,14 @@ def _read_tar(tar: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
 
 
 def _decoded(names: Iterable[bytes]) -> list[str]:
-    """All together, since one name is too short to show its encoding."""
+    """Those that are not UTF-8 are decoded together: one is too short to show its encoding."""
     listed = [name.replace(b"\n", b"_") for name in names]
-    return decode(b"\n".join(listed), _NAME_ENCODINGS).split("\n")[: len(listed)]
+    texts = {name: name.decode(errors="replace") for name in listed}
+    if others := [name for name, text in texts.items() if text.encode() != name]:
+        texts |= zip(
+            others, decode(b"\\n".join(others), _NAME_ENCODINGS).split("\\n"), strict=False
+        )
+    return [texts[name] for name in listed]
 
 
 def _normal(name: str) -> PurePosixPath:

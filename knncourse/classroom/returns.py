@@ -94,6 +94,7 @@ def _pack(
         count = len(students) - len(by_hand)
         print(f"Wrote {output}, for {count} of the class. {system.return_steps}")
     rest = output.with_name(f"{output.stem}-by-hand.zip")
+    rest.unlink(missing_ok=True)
     if by_hand:
         _write(rest, by_hand)
         names = ", ".join(name.removesuffix(".html") for name in by_hand)

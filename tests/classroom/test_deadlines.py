@@ -13,6 +13,7 @@ from knncourse.classroom.times import parse_time
 from knncourse.errors import CourseError
 from tests.classroom.conftest import LESSON
 from tests.classroom.downloads import attempt, take
+from tests.killing import killed_at_every_write
 
 DUE = datetime(2027, 2, 1, 17, tzinfo=UTC)
 
@@ -110,3 +111,17 @@ def test_nbgraders_own_settings_still_count(course):
         gradebook.update_or_create_assignment(LESSON.name, duedate="2027-02-01 17:00:00 UTC")
     take(course, attempt("a", "01-17-00-01") | attempt("b", "01-17-00-00"), zone="UTC")
     assert [deadline(course).of(student).penalty(33) for student in "ab"] == [33, 0]
+
+
+def test_setting_dates_killed_at_every_write(course):
+    def settle(folder):
+        schedule.set_due(folder, LESSON, "2027-02-01 17:00", "UTC")
+        schedule.set_policy(folder, None, "10%", 0)
+        schedule.extend(folder, LESSON, "a", 1)
+
+    take(course, attempt("a", "03-18-00-00"), zone="UTC")
+    for copy in killed_at_every_write(course.root, lambda: settle(course)):
+        folder = ClassFolder.open(copy)
+        assert deadline(folder).of("a").penalty(40) in (0, 12, 8)
+        settle(folder)
+        assert deadline(folder).of("a").penalty(40) == 8

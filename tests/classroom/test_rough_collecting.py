@@ -110,6 +110,17 @@ def test_names_in_a_zip_that_does_not_give_its_encoding(course, encoding, names)
     assert list(collect(course, LESSON, course.root / "all.zip").placed) == names
 
 
+def test_one_odd_name_does_not_garble_the_others(course, tmp_path):
+    for name in ("Élève", "b"):
+        (folder := tmp_path / "all" / name).mkdir(parents=True)
+        (folder / "distances.py").write_text(MODULE, "utf-8")
+    try:
+        (folder / os.fsdecode("作业.txt".encode("gbk"))).touch()
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode")
+    assert set(collect(course, LESSON, tmp_path / "all").placed) == {"Élève", "b"}
+
+
 def test_collect_killed_at_every_write(course, tmp_path, monkeypatch):
     take(
         course,
@@ -128,7 +139,6 @@ def test_collect_killed_at_every_write(course, tmp_path, monkeypatch):
     for copy in copies:
         monkeypatch.chdir(copy)
         assert "Weight decides" in (here().submitted("1", LESSON) / NOTEBOOK).read_text("utf-8")
-        # The process that left a draft has ended, as it would have if it had been killed.
         collect(ClassFolder.open(copy), LESSON, download)
         assert work_in(copy) == work_in(course.root)
         assert not (copy / ".incoming").exists()

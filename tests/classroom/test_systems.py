@@ -306,6 +306,8 @@ def test_moodles_other_names(course):
         "three@x.org",
     )
     assert "draft" in standings(course)["four@x.org"].origin.notes[0]
+    stranger = take(course, upload("Ex-Student Two_98"), worksheet)
+    assert stranger.unplaced == {"Ex-Student Two (98)": "not on the roster"}
     assert "another number" in str(take(course, upload("Student Two_99"), worksheet).unplaced)
 
 

@@ -8,6 +8,7 @@ from knncourse.classroom.collect import run as collecting
 from knncourse.classroom.collect.placement import DRAFT_NOTE, Placed
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.lms import PLAIN, read_class_list
+from knncourse.classroom.pages.refresh import refresh
 from knncourse.classroom.words import printable, tally
 from knncourse.judge import Lesson
 
@@ -26,9 +27,12 @@ def collect(
         if timezone:
             folder.set_zone(timezone)
         outcome = collecting.collect(folder, lesson, path, tables, folder.zone, by_group)
+        changed = (Placed.REPLACED, Placed.REDATED)
+        if students := [student for student, how in outcome.placed.items() if how in changed]:
+            refresh(folder, lesson, students)
     for line in _account(outcome, lesson):
         print(printable(line))
-    return bool(outcome.placed) and not outcome.unplaced
+    return bool(outcome.placed) and not (outcome.unplaced or outcome.lacks)
 
 
 def _account(outcome: collecting.Collected, lesson: Lesson) -> Iterator[str]:
@@ -44,6 +48,8 @@ def _account(outcome: collecting.Collected, lesson: Lesson) -> Iterator[str]:
         yield f"Where their times came from{tally(Counter(outcome.timed_by.values()))}."
     for name, reason in outcome.unplaced.items():
         yield f"Not placed: {name}: {reason}."
+    for name, lack in outcome.lacks.items():
+        yield f"Placed in part: {name}: {lack}."
     if origins:
         option = "" if system is PLAIN else f" --format {system.name}"
         yield (

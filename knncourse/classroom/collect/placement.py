@@ -77,10 +77,10 @@ def _bring_up_to_date(submission: Path, before: Origin, origin: Origin) -> Place
         now = replace(now, time=origin.time, time_from=origin.time_from, zone=origin.zone)
     if now.time != before.time:
         _write_origin(submission, now)
-        return Placed.REDATED
-    if now != before:
+    elif now != before:
         now.save(submission)
-    return Placed.UNCHANGED
+    is_redated = (now.time, bool(now.late)) != (before.time, bool(before.late))
+    return Placed.REDATED if is_redated else Placed.UNCHANGED
 
 
 def _has_a_better_time(origin: Origin, before: Origin) -> bool:

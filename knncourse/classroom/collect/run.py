@@ -35,6 +35,8 @@ class Collected:
     """By student, of the latest upload."""
     unplaced: dict[str, str] = field(default_factory=dict)
     """By sender or file, the reason."""
+    lacks: dict[str, str] = field(default_factory=dict)
+    """By sender, what is still unknown about an upload that was placed."""
 
     @property
     def timed_by(self) -> dict[str, TimeSource]:
@@ -63,10 +65,10 @@ def collect(
         open_gradebook(folder) as gradebook,
     ):
         system, in_gradebook = download.system, enrolled(gradebook)
-        roster = _roster(folder, lesson, tables, in_gradebook)
-        known = Directory(in_gradebook if roster is None else roster)
+        roster = class_roster(folder, in_gradebook)
+        known = _known(folder, lesson, tables, roster, in_gradebook)
         uploads = system.uploads(download.entries, lesson, known)
-        claims, doubts = identify(system, uploads, known, roster is not None, by_group)
+        claims, doubts = identify(system, uploads, known, bool(roster or tables), by_group)
         claims = _under_masks(folder, lesson, system, claims, uploads)
         outcome = Collected(system)
         outcome.unplaced = download.strays | {str(sender): why for sender, why in doubts.items()}
@@ -78,10 +80,11 @@ def collect(
         for sender, claim in claims.items():
             for upload in uploads[sender]:
                 refusal = _take(folder, lesson, sender, claim, upload, clock, outcome)
-            if refusal or claim.lack:  # Of the latest attempt.
-                outcome.unplaced[str(sender)] = refusal or claim.lack
-            if refusal:
+            if refusal:  # Of the latest attempt.
+                outcome.unplaced[str(sender)] = refusal
                 owners[str(sender)] = [student.id for student in claim.students]
+            elif claim.lack:
+                outcome.lacks[str(sender)] = claim.lack
         enrol(gradebook, *(each for each in students if each.id in outcome.placed))
 
         for table in tables:
@@ -92,23 +95,25 @@ def collect(
             for student in ([claim.uploader] if claim.uploader else claim.students)
         }
         remembered.keep_replies(folder, lesson, latest)
-        _list_unplaced(folder.unplaced(lesson), outcome.unplaced, owners, set(map(str, uploads)))
+        left_over = outcome.unplaced | outcome.lacks
+        _list_unplaced(folder.unplaced(lesson), left_over, owners, set(map(str, uploads)))
     return outcome
 
 
-def _roster(
-    folder: ClassFolder, lesson: Lesson, tables: Sequence[ClassList], in_gradebook: list[Student]
-) -> list[Student] | None:
+def _known(
+    folder: ClassFolder,
+    lesson: Lesson,
+    tables: Sequence[ClassList],
+    roster: list[Student] | None,
+    in_gradebook: list[Student],
+) -> Directory:
     """The class, with what this assignment's tables say of it, given now or earlier."""
-    roster = class_roster(folder, in_gradebook)
-    is_fixed, kinds = bool(roster), {table.system for table in tables}
-    earlier = (each for each in remembered.tables(folder, lesson) if each.system not in kinds)
-    for rows in (
-        *(undated(each.students) for each in earlier),
-        *(each.students for each in tables),
-    ):
-        roster = joined(rows, roster or in_gradebook, admit_others=not is_fixed)
-    return roster
+    kinds = {table.system for table in tables}
+    kept = (each for each in remembered.tables(folder, lesson) if each.system not in kinds)
+    students = roster or in_gradebook
+    for rows in [undated(each.students) for each in kept] + [each.students for each in tables]:
+        students = joined(rows, students, admit_others=not roster)
+    return Directory(students)
 
 
 def _under_masks(
@@ -148,6 +153,8 @@ def _take(
     """Place one upload for each of its students. Returns the reason, if that failed for any."""
     refusal = ""
     try:
+        if not upload.entries:
+            raise Refused("it holds no file, only typed text or a link")
         work = work_in(upload.entries, lesson)
         if not work.modules and not work.notebook:
             raise Refused(f"it holds neither {lesson.file} nor the notebook")

@@ -54,7 +54,7 @@ class Brightspace(System):
             "group": ("group", "group name"),
         }
     )
-    import_steps = "In Grades, choose Enter Grades, Import."
+    import_steps = "In Brightspace, go to Grades and choose Enter Grades, Import."
     return_steps = "In the assignment's submissions, choose Add Feedback Files."
     matching_help = (
         "Brightspace's downloads give only names. Export its grades with first and last names, "

@@ -77,8 +77,8 @@ class Canvas(System):
             "time": ("submitted",),
         }
     )
-    import_steps = "In Grades, choose Import."
-    return_steps = "On the assignment's page, choose Re-Upload Submissions."
+    import_steps = "In Canvas, go to Grades and choose Import."
+    return_steps = "On the assignment's page in Canvas, choose Re-Upload Submissions."
     matching_help = (
         "Canvas knows a student by their number, which roster.csv can give under lms_id, and their "
         "work by its name in the download. If that was anonymous, or collected by an earlier "

@@ -32,7 +32,7 @@ from knncourse.classroom.lms.system import (
     only,
     points_in,
 )
-from knncourse.classroom.students import Directory, Student, as_id, plain_name, squashed
+from knncourse.classroom.students import Directory, Student, as_id, squashed
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 from knncourse.tables import Table
@@ -84,12 +84,14 @@ class Moodle(System):
     def claim(self, sender: Sender, known: Directory) -> Claim:
         """The number alone proves nothing: the name must agree with it."""
         numbered = known.with_participant(sender.key)
-        # Before 4.1, the name may follow a group's and a hyphen.
-        endings = [sender.name[mark.end() :] for mark in re.finditer("^|-", sender.name)]
-        named = next(filter(None, map(known.named, endings)), [])
+        named = known.named(sender.name)
         if people := [each for each in numbered if each in named]:
-            is_shared = people[0].group and plain_name(sender.name) != plain_name(people[0].name)
-            return Claim([only(people)], known.in_group(people[0].group) if is_shared else [])
+            return Claim([only(people)])
+        for hyphen in re.finditer("-", sender.name):  # Before 4.1: Group-Name.
+            members = known.in_group(sender.name[: hyphen.start()])
+            ending = known.named(sender.name[hyphen.end() :])
+            if people := [each for each in numbered or members if each in ending]:
+                return Claim([only(people)], members if people[0] in members else [])
         if members := known.in_group(sender.name):
             return Claim(members, members)
         if sender.is_anonymous or (numbered and not (numbered[0].name or numbered[0].group)):
