@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -10,22 +11,40 @@ from knncourse.errors import CourseError
 
 EXAMPLE = "2027-01-31 17:00"
 
+_IN_NUMBERS = re.compile(r"(?<![\\d/.-])(\\d\\d?)([/.-])(\\d\\d?)[/.-]\\d{2,4}")
 
-def parse_time(text: str) -> datetime | None:
-    """In any language. None unless it is a whole date and a time of day, with one meaning."""
-    numbers = re.search(r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-]\d{2,4}", text)
-    is_ambiguous = numbers and 12 >= int(numbers[1]) != int(numbers[2]) <= 12
-    if is_ambiguous or not re.search(r"\d[:h]\d\d|\d ?[ap]m", text, re.I):
+
+def parse_time(text: str, order: str | None = None) -> datetime | None:
+    """In any language. None unless it is a whole date and a time of day, with one meaning.
+
+    `order` says how to read 01/02/2027, if `date_order` could tell from the dates beside it.
+    """
+    if not re.search(r"\\d[:h]\\d\\d|\\d ?[ap]m", text, re.I):
         return None
     with suppress(ValueError):
         return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
+    settings: dict[str, object] = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
+    if text[:4].isdigit():
+        settings["DATE_ORDER"] = "YMD"
+    elif numbers := _IN_NUMBERS.search(text):
+        if not (order := date_order([text]) or order) and int(numbers[1]) != int(numbers[3]):
+            return None
+        settings["DATE_ORDER"] = order or "DMY"
 
     import dateparser
 
-    settings = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
-    if text[:4].isdigit():
-        settings["DATE_ORDER"] = "YMD"
     return dateparser.parse(text, settings=settings)
+
+
+def date_order(texts: Iterable[str]) -> str | None:
+    """DMY or MDY, if some of these dates can be read only that way, and none only the other."""
+    orders = set()
+    for found in filter(None, map(_IN_NUMBERS.search, texts)):
+        if int(found[3]) > 12:
+            orders.add("MDY")
+        elif int(found[1]) > 12 or found[2] == ".":
+            orders.add("DMY")
+    return orders.pop() if len(orders) == 1 else None
 
 
 def in_utc(time: datetime, zone: tzinfo | None) -> datetime:

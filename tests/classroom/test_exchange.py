@@ -3,14 +3,18 @@
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+import knncourse
 from knncourse.classroom.returns import return_feedback
 from tests.catalogue import write_solved
 from tests.classroom.conftest import (
@@ -67,6 +71,7 @@ def test_between_two_users(course):
     teacher, student = pwd.getpwnam("daemon"), pwd.getpwnam("nobody")
     with tempfile.TemporaryDirectory() as scratch:
         (machine := Path(scratch)).chmod(0o755)
+        as_user = partial(run_as, install_for_everyone(machine / "venv"))
         settings = connect(course, machine / "exchange")
         office, home = shutil.copytree(course.root, machine / "office"), machine / "home"
         home.mkdir()
@@ -92,17 +97,38 @@ def test_between_two_users(course):
         )
         assert page.stat().st_uid == student.pw_uid
         for hidden in ("inbound", "feedback"):
-            listing = as_user(student, home, f"ls {machine}/exchange/knn101/{hidden}", check=False)
-            assert "Permission denied" in listing
+            assert not (machine / "exchange/knn101" / hidden).stat().st_mode & stat.S_IROTH
 
 
-def as_user(user, folder, command, check=True):
-    """With a strict umask, as shared machines often have. Python must be readable by all."""
-    path = f"{Path(sys.executable).parent}:{os.defpath}"
+def install_for_everyone(venv):
+    """This Python and this checkout may lie in root's home, so the system's Python gets a copy."""
+    python = shutil.which("python{}.{}".format(*sys.version_info), path=os.defpath)
+    subprocess.run([python or sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    (packages,) = venv.glob("lib/*/site-packages")
+
+    def link(source, target):
+        try:
+            os.link(source, target)
+        except OSError:
+            shutil.copy(source, target)
+
+    checkout = Path(knncourse.__file__).parents[1]
+    for source, target in {
+        sysconfig.get_path("purelib"): packages,
+        checkout / "knncourse": packages / "knncourse",
+        checkout / "solutions": packages / "knncourse/solutions",
+    }.items():
+        ignore = shutil.ignore_patterns("*.pth")
+        shutil.copytree(source, target, ignore=ignore, copy_function=link, dirs_exist_ok=True)
+    return venv / "bin/python"
+
+
+def run_as(python, user, folder, command):
+    """With a strict umask, as shared machines often have."""
     done = subprocess.run(
-        command.split(),
+        [python, "-m", *command.split()],
         cwd=folder,
-        env={"HOME": str(folder), "USER": user.pw_name, "PATH": path, "LC_ALL": "C.UTF-8"},
+        env={"HOME": str(folder), "USER": user.pw_name, "PATH": os.defpath, "LC_ALL": "C.UTF-8"},
         user=user.pw_uid,
         group=user.pw_gid,
         extra_groups=[],
@@ -110,5 +136,4 @@ def as_user(user, folder, command, check=True):
         capture_output=True,
         text=True,
     )
-    assert not (check and done.returncode), done.stdout + done.stderr
-    return done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr

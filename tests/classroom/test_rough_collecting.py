@@ -85,6 +85,8 @@ def test_an_unclear_time_holds_up_one_student(course):
     table = "id,submitted\na,01/02/2027 10:00\nb,2027-02-01 10:00\n"
     outcome = take(course, {"a.py": MODULE, "b.py": MODULE}, table)
     assert (list(outcome.placed), "not clear" in outcome.unplaced["a"]) == (["b"], True)
+    take(course, {"a.py": MODULE}, table + "c,1/30/2027 10:00\n", zone="UTC")
+    assert time_of(course, "a") == "2027-01-02 10:00:00 UTC", "c's date shows how to read it"
 
 
 def test_one_old_file_does_not_date_the_others_to_the_copy(course):

@@ -8,15 +8,19 @@ from knncourse.classroom.archives import Refused
 from knncourse.classroom.lms import PLAIN
 from knncourse.classroom.lms.system import System, Upload
 from knncourse.classroom.origin import TimeSource
-from knncourse.classroom.times import EXAMPLE, in_utc, parse_time
+from knncourse.classroom.students import Directory
+from knncourse.classroom.times import EXAMPLE, date_order, in_utc, parse_time
 from knncourse.classroom.work import Work
 
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
 
 
 class Clock:
-    def __init__(self, system: System, uploads: Iterable[Upload], zone: tzinfo | None) -> None:
+    def __init__(
+        self, system: System, uploads: Iterable[Upload], known: Directory, zone: tzinfo | None
+    ) -> None:
         self.system, self.zone = system, zone
+        self.date_order = date_order(student.time for student in known.students)
         times = [time for upload in uploads if (time := self._of_files(upload))]
         self.files_keep_times = system.keeps_file_dates and _are_spread(times)
 
@@ -25,7 +29,7 @@ class Clock:
     ) -> tuple[datetime | None, TimeSource]:
         """The time in UTC, and where it came from. `listed` is what a table says, if anything."""
         if listed.strip("-"):
-            if not (time := parse_time(listed)):
+            if not (time := parse_time(listed, self.date_order)):
                 raise Refused(
                     f"its time in the table, {listed!r}, is not clear; write it as {EXAMPLE}"
                 )

@@ -76,7 +76,7 @@ def collect(
         # Anything at all can lie in a plain folder, but an LMS lists only students.
         students = [student for claim in claims.values() for student in claim.students]
         enrol(gradebook, *(each for each in students if system is not PLAIN or each.listed_by))
-        clock, owners = Clock(system, chain(*uploads.values()), zone), {}
+        clock, owners = Clock(system, chain(*uploads.values()), known, zone), {}
         for sender, claim in claims.items():
             for upload in uploads[sender]:
                 refusal = _take(folder, lesson, sender, claim, upload, clock, outcome)

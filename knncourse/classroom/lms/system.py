@@ -9,7 +9,7 @@ from types import MappingProxyType
 
 from knncourse.classroom.archives import Entry, Refused
 from knncourse.classroom.origin import Origin
-from knncourse.classroom.students import Directory, Student, as_id, comparable
+from knncourse.classroom.students import Directory, Student, as_id, comparable, squashed
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 from knncourse.tables import Table
@@ -163,8 +163,8 @@ class System:
                 fault = f"{email!r} is no email address. If a name holds a comma, put it in quotes."
                 raise table.error(row, fault)
             student = self._student(facts)
-            if not student.id:
-                raise table.error(row, f"{student.name or student.email} has no id.")
+            if not squashed(student.id):
+                raise table.error(row, f"{student.name or student.email or 'it'} has no id.")
             if students.setdefault(comparable(student.id), student) is not student:
                 raise table.error(row, f"the id {student.id} is used twice.")
         if not students:
