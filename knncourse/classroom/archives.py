@@ -194,9 +194,7 @@ def _decoded(names: Iterable[bytes]) -> list[str]:
     listed = [name.replace(b"\n", b"_") for name in names]
     texts = {name: name.decode(errors="replace") for name in listed}
     if others := [name for name, text in texts.items() if text.encode() != name]:
-        texts |= zip(
-            others, decode(b"\\n".join(others), _NAME_ENCODINGS).split("\\n"), strict=False
-        )
+        texts |= zip(others, decode(b"\n".join(others), _NAME_ENCODINGS).split("\n"), strict=False)
     return [texts[name] for name in listed]
 
 

@@ -11,7 +11,7 @@ from knncourse.errors import CourseError
 
 EXAMPLE = "2027-01-31 17:00"
 
-_IN_NUMBERS = re.compile(r"(?<![\\d/.-])(\\d\\d?)([/.-])(\\d\\d?)[/.-]\\d{2,4}")
+_IN_NUMBERS = re.compile(r"(?<![\d/.-])(\d\d?)([/.-])(\d\d?)[/.-]\d{2,4}")
 
 
 def parse_time(text: str, order: str | None = None) -> datetime | None:
@@ -19,7 +19,7 @@ def parse_time(text: str, order: str | None = None) -> datetime | None:
 
     `order` says how to read 01/02/2027, if `date_order` could tell from the dates beside it.
     """
-    if not re.search(r"\\d[:h]\\d\\d|\\d ?[ap]m", text, re.I):
+    if not re.search(r"\d[:h]\d\d|\d ?[ap]m", text, re.I):
         return None
     with suppress(ValueError):
         return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
