@@ -17,6 +17,7 @@ from knncourse.judge.model import Exercise
 from knncourse.judge.processes import warm_up
 from knncourse.student import hints, progress
 from knncourse.student.carry_over import carry_over
+from knncourse.student.fingerprints import Fingerprints
 from knncourse.student.workspace import Workspace
 
 app = typer.Typer()
@@ -44,9 +45,8 @@ def start(context: typer.Context) -> None:
     for each in lessons:
         for name in each.blank if each.passes else ():
             print(f"In lesson {each.lesson.number}, the written question {name} is still blank.")
-    print(
-        f"Opening lesson {lesson.number}, {lesson.title}. Press Ctrl+C twice to stop.", flush=True
-    )
+    which = f"{'optional ' * (lesson.optional and not workspace.assignment)}lesson {lesson.number}"
+    print(f"Opening {which}, {lesson.title}. Press Ctrl+C twice to stop.", flush=True)
     open_lab(workspace, options)
 
 
@@ -59,7 +59,10 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 @app.command()
 def check(
     name: Annotated[
-        str | None, typer.Argument(help="An exercise or a lesson; all if left out.")
+        str | None,
+        typer.Argument(
+            help="An exercise or a lesson. If left out: all but unstarted optional lessons."
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again on every save.")] = False,
@@ -67,8 +70,7 @@ def check(
     """Check an exercise, a lesson or the whole course. Exits with 0 only if all of them pass."""
     warm_up()
     workspace = Workspace.here()
-    everything = [exercise for lesson in workspace.lessons for exercise in lesson.exercises]
-    exercises = workspace.course.select(name) if name else everything
+    exercises = workspace.course.select(name) if name else _undertaken(workspace)
     passed = False
     for _ in _each_save(workspace) if watch else [None]:
         if watch and not as_json:
@@ -118,6 +120,14 @@ def _prepare(workspace: Workspace) -> None:
     print(f"Your workspace is {workspace.root}" + (f" ({len(added)} files added)" if added else ""))
     for file in carry_over(workspace):
         print(f"Brought in your {file} from an earlier assignment.")
+
+
+def _undertaken(workspace: Workspace) -> list[Exercise]:
+    code = Fingerprints(workspace)
+    lessons = progress.undertaken(
+        [progress.of(workspace, each, code) for each in workspace.lessons]
+    )
+    return [exercise for each in lessons for exercise in each.lesson.exercises]
 
 
 def _each_save(workspace: Workspace) -> Iterator[None]:

@@ -43,6 +43,7 @@ def _view(site: Site, open_file: str, chosen: str) -> dict[str, Any]:
     template = templates(__package__).get_template("panel.html")
     html = template.render(
         lessons=lessons,
+        undertaken=progress.undertaken(lessons),
         shown=shown,
         chosen=chosen,
         signs=_SIGNS,

@@ -40,7 +40,9 @@ class Fingerprints:
         return _digest(part.encode() for part in parts)
 
     def is_stub(self, exercise: Exercise) -> bool:
-        return exercise.name in _stubs(self._source(self._course.lesson_of(exercise)))
+        """Or has no module at all, as in a workspace that is older than the lesson."""
+        source = self._source(self._course.lesson_of(exercise))
+        return not source or exercise.name in _stubs(source)
 
     def _source(self, lesson: Lesson) -> bytes:
         return self._files.get(self._root / lesson.file, b"")

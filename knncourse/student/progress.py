@@ -133,6 +133,11 @@ def current(lessons: Sequence[Progress]) -> Progress:
     return lessons[-1]
 
 
+def undertaken(lessons: Sequence[Progress]) -> list[Progress]:
+    """An optional lesson counts once it is started, or if it is all that there is."""
+    return [each for each in lessons if each.is_started or not each.lesson.optional] or [*lessons]
+
+
 def _exercise_item(
     workspace: Workspace, code: Fingerprints, exercise: Exercise, points: float
 ) -> Item:
