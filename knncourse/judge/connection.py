@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from knncourse.judge.cases import ready
 from knncourse.judge.processes import launch
 from knncourse.judge.reply import Place, Reply, read_place, read_reply
 from knncourse.judge.watchdog import Watchdog
@@ -66,7 +67,7 @@ class Connection:
         return self._exchange(("load", request), IMPORT_SECONDS, [])
 
     def call(self, case: dict[str, Any], seconds: float, **request: Any) -> Reply:
-        request |= {"arguments": wire.pack(list(case.values())), "seconds": seconds}
+        request |= {"arguments": ready(case).packed, "seconds": seconds}
         return self._exchange(("call", request), seconds, list(case))
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from knncourse.judge.display import size
+from knncourse.judge.cases import ready
 from knncourse.judge.model import Case, Part
 from knncourse.judge.reply import Reply
 from knncourse.judge.runner import Definitions
@@ -51,7 +51,7 @@ class Experiments(Trial):
         return edited
 
     def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
-        numbers = size(list(case.values()))
+        numbers = ready(case).size
         # Enough for any slow but finite answer. An edit may well make a loop endless.
         steps = min(3_000 + 150 * numbers, 1_000_000)
         reply = self.runner.run(case, seconds, {**limits, "steps": steps}, self.definitions)
@@ -62,6 +62,7 @@ class Experiments(Trial):
         return reply
 
     def sample(self, part: Part, case: Case) -> Sample:
+        case = ready(case)
         return Sample(part, case, self.attempt(part, case), self._last.lines_run)
 
     @cached_property
@@ -70,7 +71,7 @@ class Experiments(Trial):
         found = []
         for part in self.parts:
             small = [] if part.budgets else list(self.cases(part))
-            small = [case for case in small if size(list(case.values())) <= SMALL]
+            small = [case for case in small if ready(case).size <= SMALL]
             count = min(len(small), SAMPLES_A_PART)
             for place in range(count):
                 if self.effort.left > 0:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Any
 
 from knncourse.worker import wire
@@ -17,6 +18,8 @@ Place = tuple[str, int]
 @dataclass(frozen=True)
 class Reply:
     value: Any = None
+    digest: bytes = b""
+    """Of the value."""
     verdict: Verdict | None = None
     """Why there is no value."""
     error: str = ""
@@ -37,11 +40,14 @@ class Reply:
 
 def read_reply(fields: Any, arguments: list[str]) -> Reply:
     texts: dict[str, Any] = {
-        name: _printable(fields.get(name, "")) for name in ("error", "detail", "frames", "printed")
+        name: _printable(fields[name])
+        for name in ("error", "detail", "frames", "printed")
+        if fields.get(name)
     }
     verdict = Verdict(fields["verdict"]) if "verdict" in fields else None
     return Reply(
         value=None if verdict else wire.unpack(fields["value"]),
+        digest=b"" if verdict else sha256(fields["value"]).digest(),
         verdict=verdict,
         trail=tuple(map(read_place, fields.get("trail", ())[-30:])),
         changed=tuple(arguments[place] for place in fields.get("changed", ())),

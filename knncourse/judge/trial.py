@@ -1,13 +1,12 @@
 """Tries an exercise on its parts, and works out the score."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from knncourse.judge.cases import cases_of, ready
 from knncourse.judge.model import Case, Exercise, Malformed, NearMiss, Part, Wrong
 from knncourse.judge.reply import Reply
 from knncourse.judge.runner import Runner
@@ -71,7 +70,7 @@ class Trial:
         self.exercise, self.runner, self.seed = exercise, runner, seed
 
     def cases(self, part: Part) -> Iterator[Case]:
-        return iter(_cases(part, f"{self.seed}/{self.exercise.name}/{part.claim}"))
+        return iter(cases_of(part, f"{self.seed}/{self.exercise.name}/{part.claim}"))
 
     def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
         return self.runner.run(case, seconds, limits)
@@ -107,16 +106,18 @@ class Trial:
         return near_miss
 
     def attempt(self, part: Part, case: Case) -> Failure | None:
+        case = ready(case)
         limits = {budget.meter: int(budget.limit(case)) for budget in part.budgets}
         reply = self.run(case, part.seconds, limits)
         was_cut_short = reply.verdict is Verdict.OVER_BUDGET and bool(limits)
         if reply.verdict and not was_cut_short:
             return Failure(part, case, reply, reply.verdict)
         near_miss = None
-        if not was_cut_short:
+        if not was_cut_short and reply.digest not in case.accepted:
             try:
                 with np.errstate(all="ignore"):
                     self.exercise.verify(case, reply.value)
+                case.accepted.add(reply.digest)
             except NearMiss as miss:
                 near_miss = Failure(
                     part, case, reply, Verdict.WRONG, miss.reason, miss.expected, True
@@ -136,10 +137,3 @@ class Trial:
         if was_cut_short or not limits.keys() <= reply.counts.keys():
             return Failure(part, case, reply, Verdict.METER)
         return near_miss
-
-
-@lru_cache(maxsize=80)
-def _cases(part: Part, key: str) -> tuple[Case, ...]:
-    # Hashed, so that inputs shown in feedback give away neither the seed nor other inputs.
-    seed = int.from_bytes(hashlib.sha256(key.encode()).digest())
-    return tuple(part.cases(np.random.default_rng(seed)))

@@ -165,8 +165,10 @@ class _Worker:
 
         self.printed.clear()
         outcome = self.attempt(run, seconds, briefly="steps" in budgets)
-        pairs = enumerate(zip(given, wire.unpack(arguments), strict=True))
-        changed = [place for place, (now, before) in pairs if _differ(now, before)]
+        pairs = (
+            zip(given, wire.unpack(arguments), strict=True) if _differs(given, arguments) else ()
+        )
+        changed = [place for place, (now, was) in enumerate(pairs) if _differs(now, wire.pack(was))]
         self.reply(
             **outcome, changed=changed, counts=dict(meters.counts), lines_run=meters.lines_run
         )
@@ -228,8 +230,8 @@ def _compiled(line: int, text: str, file: str) -> CodeType:
     return compile("\n" * (line - 1) + text, file, "exec", __future__.annotations.compiler_flag)
 
 
-def _differ(now: Any, before: Any) -> bool:
+def _differs(now: Any, before: bytes) -> bool:
     try:
-        return wire.pack(now) != wire.pack(before)
+        return wire.pack(now) != before
     except Exception:  # It could be packed when it arrived.
         return True

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, tee
 
-from knncourse.judge.display import size
+from knncourse.judge.cases import ready
 from knncourse.judge.experiments import Experiments, Sample
 from knncourse.judge.model import Part
 from knncourse.judge.repair.code import Code, Edit, Unit, together
@@ -52,7 +52,7 @@ class Search:
         self.shown = experiments.sample(failure.part, failure.case)
         self.passing = [each for each in experiments.samples if not each.failure]
         failing = [each for each in experiments.samples if each.failure]
-        self.failing = [self.shown, *sorted(failing, key=lambda each: size([*each.case.values()]))]
+        self.failing = [self.shown, *sorted(failing, key=lambda each: ready(each.case).size)]
         self.tried = {code}
         self.best: Repair | None = None
 
@@ -61,7 +61,7 @@ class Search:
             return None
         leads: list[_Lead] = []
         reserve = self.effort.left * 0.45
-        firsts = self._versions(self.original, self.failing)
+        firsts, again = tee(self._versions(self.original, self.failing))
         for lead in self._leads(firsts, self.failing, until=reserve):
             leads.append(lead)
             if self.best and self.best.version is lead.version:
@@ -71,7 +71,7 @@ class Search:
             seconds = self._versions(lead.version, lead.failing)
             list(self._leads(seconds, lead.failing[:1], until=self.effort.left - share))
         if not self.best:
-            list(self._leads(_in_turn(firsts, self._pairs()), self.failing[:1], until=0))
+            list(self._leads(_in_turn(firsts, self._pairs(again)), self.failing[:1], until=0))
         return self.best
 
     def _versions(self, start: Version, failing: Sequence[Sample]) -> Iterator[Version]:
@@ -95,11 +95,9 @@ class Search:
             code = tuple(edited if each is unit else each for each in start.code)
             yield Version(code, (*start.edits, (unit, edit)))
 
-    def _pairs(self) -> Iterator[Version]:
+    def _pairs(self, singles: Iterator[Version]) -> Iterator[Version]:
         """Two faults can each hide the other's mending, so the likeliest edits are also paired."""
-        likeliest = [
-            each.edits[0] for each in islice(self._versions(self.original, self.failing), 80)
-        ]
+        likeliest = [each.edits[0] for each in islice(singles, 80)]
         for count, (unit, edit) in enumerate(likeliest):
             for other_unit, other in likeliest[:count]:
                 if unit is other_unit:
