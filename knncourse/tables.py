@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ from knncourse.errors import CourseError
 
 MAX_BYTES = 50_000_000
 
-# A few names cannot tell one Latin code page from another, so only the commonest is a candidate.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949")
+# With more candidates than these, a few names are too little to choose by.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp932")
 
 _Line = tuple[int, list[str]]
 
@@ -69,7 +70,9 @@ def decode(data: bytes, encodings: Iterable[str] = _ENCODINGS) -> str:
     """Text from a program that does not say how it was encoded."""
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=encodings, max_bytes=MAX_BYTES)["encoding"]
+    # Only these cells say anything about it, and among many others they would be overlooked.
+    telling = b"\n".join(cell for cell in re.split(rb"[,;\t\r\n]", data) if not cell.isascii())
+    encoding = chardet.detect(telling or data, include_encodings=encodings)["encoding"]
     return data.decode(encoding or "utf-8", errors="replace")
 
 

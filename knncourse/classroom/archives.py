@@ -24,7 +24,7 @@ MAX_NESTING = 4
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 _ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar|tar\.(gz|bz2|xz))", re.I | re.S)
 # Windows writes a zip's names in its console's code page, macOS in UTF-8, and neither says so.
-_NAME_ENCODINGS = ("cp437", "cp866", "gb18030", "cp932", "cp949")
+_NAME_ENCODINGS = ("cp437", "gb18030", "cp932")
 _IS_UTF_8 = 0x800
 
 Files = dict[PurePosixPath, bytes]

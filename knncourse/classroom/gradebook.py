@@ -15,7 +15,7 @@ from sqlalchemy.orm import contains_eager, selectinload
 from traitlets.config import Config
 
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.roster import class_roster
+from knncourse.classroom.roster import class_for
 from knncourse.classroom.students import Student
 from knncourse.judge.model import Lesson
 
@@ -57,7 +57,7 @@ def everyone(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> dict[
     """By id: those who handed it in, are enrolled or are on the roster, which has the last word."""
     known = enrolled(gradebook)
     submitted = map(Student, folder.students_who_submitted(lesson))
-    return {each.id: each for each in (*submitted, *known, *(class_roster(folder, known) or ()))}
+    return {each.id: each for each in (*submitted, *known, *class_for(folder, lesson, known))}
 
 
 def enrol(gradebook: Gradebook, *students: Student) -> None:

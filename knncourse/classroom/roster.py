@@ -1,14 +1,18 @@
 """Who is in the class: `roster.csv`, joined to the gradebook and to an assignment's own tables."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
 
+from knncourse.classroom import remembered
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.lms import read_class_list
+from knncourse.classroom.lms.system import ClassList
 from knncourse.classroom.students import Directory, Student, as_id, comparable, plain_name
 from knncourse.errors import CourseError
+from knncourse.judge import Lesson
 
 ROSTER_FILE = "roster.csv"
 
@@ -21,19 +25,30 @@ def roster_file(folder: ClassFolder) -> Path | None:
     return files[0] if files else None
 
 
-def class_roster(folder: ClassFolder, enrolled: list[Student]) -> list[Student] | None:
-    if not (file := roster_file(folder)):
-        return None
-    roster = undated(read_class_list(file).students)  # It serves every assignment.
-    return _under_first_ids(roster, {student.id for student in enrolled})
+def class_for(
+    folder: ClassFolder, lesson: Lesson, enrolled: list[Student], given: Sequence[ClassList] = ()
+) -> list[Student]:
+    """The roster, or else those who are enrolled, with what the assignment's own tables add.
+
+    Those are the tables that are `given`, and any of other kinds that `collect` was given before.
+    """
+    students = enrolled
+    if file := roster_file(folder):
+        listed = _undated(read_class_list(file).students)
+        students = _under_first_ids(listed, {student.id for student in enrolled})
+    kinds = {table.system for table in given}
+    kept = (each for each in remembered.tables(folder, lesson) if each.system not in kinds)
+    for rows in [_undated(each.students) for each in kept] + [each.students for each in given]:
+        students = _joined(rows, students, admit_others=not file)
+    return students
 
 
-def undated(students: list[Student]) -> list[Student]:
+def _undated(students: list[Student]) -> list[Student]:
     """Without what held only for the download that their table came with."""
     return [replace(student, time="", is_draft=False) for student in students]
 
 
-def joined(table: list[Student], roster: list[Student], admit_others: bool) -> list[Student]:
+def _joined(table: list[Student], roster: list[Student], admit_others: bool) -> list[Student]:
     """The class, with what a table says of each student, under the id that they already have."""
     known, rows = Directory(roster), Directory(table)
     students = {student.id: student for student in roster}

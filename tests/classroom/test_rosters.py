@@ -38,12 +38,14 @@ def test_layouts(tmp_path, text, encoding):
     [
         ("cp1252", "Élève Numéro Un"),
         ("gbk", "学生一"),
-        ("cp1251", "Студент Один"),
+        ("cp932", "学生いち"),
         ("ascii", "One, S"),
     ],
 )
 def test_names_survive(tmp_path, encoding, name):
-    assert read(tmp_path, f"id;name\r\ns1;{name}\r\n".encode(encoding))[0].name == name
+    others = "".join(f"{number};Student {number}\r\n" for number in range(200))
+    text = f"id;name\r\n{others}s1;{name}\r\n"
+    assert read(tmp_path, text.encode(encoding))[-1].name == name
 
 
 def test_a_workbook_keeps_long_numbers(tmp_path):

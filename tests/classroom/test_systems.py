@@ -104,6 +104,7 @@ def test_canvas(course, run, term):
     }
     assert "Team_1 (2)" in term.collect(second, groups)
 
+    run("extend", "1", "s4", "1")  # An id that only the remembered table gives.
     with pytest.raises(CourseError, match=r"--column, from 'Quiz \(8\)', 'Homework 1 \(9\)'"):
         run("export", "1", "--format", "canvas")
     grades, feedback = term.finish("--format", "canvas", "--column", "homework 1")
@@ -141,6 +142,7 @@ def test_moodle(course, term):
         "13": "100",
         "14": "",
     }
+    assert standings(course)["four@x.org"].status == "no submission"
     assert "Feedback comments" not in grades[0], "Moodle would save any that differed"
     assert [row["Last modified (grade)"] != "-" for row in grades] == [True, True, True, False]
     assert feedback == {

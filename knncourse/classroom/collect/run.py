@@ -20,8 +20,8 @@ from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
 from knncourse.classroom.lms import PLAIN
 from knncourse.classroom.lms.system import Claim, ClassList, Sender, System, Upload
 from knncourse.classroom.origin import Origin, TimeSource
-from knncourse.classroom.roster import class_roster, joined, undated
-from knncourse.classroom.students import Directory, Student
+from knncourse.classroom.roster import class_for, roster_file
+from knncourse.classroom.students import Directory
 from knncourse.judge import Lesson
 from knncourse.storage import atomic_write, read_json
 
@@ -64,11 +64,10 @@ def collect(
         open_download(path) as download,
         open_gradebook(folder) as gradebook,
     ):
-        system, in_gradebook = download.system, enrolled(gradebook)
-        roster = class_roster(folder, in_gradebook)
-        known = _known(folder, lesson, tables, roster, in_gradebook)
+        system, has_roster = download.system, bool(tables or roster_file(folder))
+        known = Directory(class_for(folder, lesson, enrolled(gradebook), tables))
         uploads = system.uploads(download.entries, lesson, known)
-        claims, doubts = identify(system, uploads, known, bool(roster or tables), by_group)
+        claims, doubts = identify(system, uploads, known, has_roster, by_group)
         claims = _under_masks(folder, lesson, system, claims, uploads)
         outcome = Collected(system)
         outcome.unplaced = download.strays | {str(sender): why for sender, why in doubts.items()}
@@ -98,22 +97,6 @@ def collect(
         left_over = outcome.unplaced | outcome.lacks
         _list_unplaced(folder.unplaced(lesson), left_over, owners, set(map(str, uploads)))
     return outcome
-
-
-def _known(
-    folder: ClassFolder,
-    lesson: Lesson,
-    tables: Sequence[ClassList],
-    roster: list[Student] | None,
-    in_gradebook: list[Student],
-) -> Directory:
-    """The class, with what this assignment's tables say of it, given now or earlier."""
-    kinds = {table.system for table in tables}
-    kept = (each for each in remembered.tables(folder, lesson) if each.system not in kinds)
-    students = roster or in_gradebook
-    for rows in [undated(each.students) for each in kept] + [each.students for each in tables]:
-        students = joined(rows, students, admit_others=not roster)
-    return Directory(students)
 
 
 def _under_masks(
