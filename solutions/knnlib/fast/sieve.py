@@ -138,7 +138,8 @@ def _may_be_within(a: np.ndarray, b: np.ndarray, limit: float) -> bool:
     total = np.float32(0)
     for axis in range(len(a)):
         total += np.float32(a[axis] - b[axis]) ** 2
-    return total < limit * (1 + 2 * (len(a) + 3) * ROUNDING) + UNDERFLOW
+    rounding = 2 * (len(a) + 3) * ROUNDING
+    return float(total) < limit * (1 + rounding) + UNDERFLOW
 
 
 @driver
