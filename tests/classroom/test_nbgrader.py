@@ -145,7 +145,7 @@ def test_formgraders_buttons_do_what_the_course_does(graded, formgrader):
     assert set(contents(graded.feedback("s001", LESSON))) == {"01_distances.html", "timestamp.txt"}
 
     hand_in(graded, "s001", notebook=answered(graded, "A new answer."))
-    assert formgrader.autograde(LESSON.name, "s001")["success"]
+    assert formgrader.autograde(LESSON.name, "s001", force=False)["success"]
     assert "earlier version" in standings(graded)["s001"].flags[0]
     (hand_in(graded, "s004") / NOTEBOOK).unlink()
     assert formgrader.autograde(LESSON.name, "s004")["success"]

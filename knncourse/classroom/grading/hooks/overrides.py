@@ -15,8 +15,10 @@ from nbgrader.api import Gradebook, SubmittedAssignment
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.converters import Autograde, GenerateFeedback
 from nbgrader.server_extensions.formgrader import apihandlers
+from nbgrader.utils import rmtree
 from sqlalchemy import func
 
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.grade_sheet import read_sheet
 from knncourse.classroom.grading.hooks.lookup import find_lesson, find_submission
 from knncourse.classroom.pages.refresh import refresh
@@ -47,18 +49,27 @@ def install() -> None:
 
 
 def _find_all_work(converter: Autograde, stock: Stock) -> None:
-    """nbgrader passes over a folder with no notebook of the right name, so it gets an empty one."""
+    """nbgrader passes over work with no notebook of the right name, or with stale marks."""
     course = converter.coursedir
     pattern = course.format_path(
         course.submitted_directory, course.student_id, course.assignment_id
     )
     for path in map(Path, glob.glob(pattern)):  # noqa: PTH207
         if path.is_dir() and (work := find_submission(course.root, path.name, path.parent.name)):
-            if not work.record.exists() and (earlier := work.assessment()):
-                earlier.save(work.record)  # One by 0.1.0 is in the folder that nbgrader deletes.
-            if not (notebook := path / work.notebook.name).exists() and not path.is_symlink():
-                atomic_write(notebook, _NO_NOTEBOOK)
+            with work.folder.locked("nbgrader autograde"):
+                _bring_forward(work)
     stock(converter)
+
+
+def _bring_forward(work: Submission) -> None:
+    notebook = work.submitted / work.notebook.name
+    if earlier := work.assessment():
+        if not work.record.exists():
+            earlier.save(work.record)  # One by 0.1.0 is in the folder that is about to go.
+        if not work.is_current(earlier) and work.autograded.exists():
+            rmtree(str(work.autograded))
+    if not notebook.exists() and not work.submitted.is_symlink():
+        atomic_write(notebook, _NO_NOTEBOOK)
 
 
 def _write_the_courses_feedback(converter: GenerateFeedback, stock: Stock) -> None:
