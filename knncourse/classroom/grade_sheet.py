@@ -142,7 +142,7 @@ def _fill_in(
     if not notebook or not (assessment or submission.notebook.exists()):
         standing.obstacle = "It has not been graded yet."
         return
-    if assessment and not assessment.error and not submission.is_the_work_of(assessment):
+    if assessment and not submission.is_the_work_of(assessment):
         standing.obstacle = "The work or the assignment has changed since it was graded."
         return
 

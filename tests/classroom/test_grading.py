@@ -106,11 +106,10 @@ def test_only_a_grade_looks_like_one(course):
     ]
     assert rows[0]["name"] == "'=1+1"
     rows = exported(course, "canvas", unmarked_as_zero=True)
-    assert [(row["ID"], row[LESSON.name]) for row in rows[:4]] == [
+    assert [(row["ID"], row[LESSON.name]) for row in rows] == [
         ("", str(TOTAL + 3)),
         ("1", "0"),
         ("2", str(TOTAL - 5)),
-        ("3", ""),
     ]
 
     write_report(course, [LESSON], course.root / "report.html")
@@ -296,3 +295,13 @@ def test_two_runs_at_once_take_turns_and_a_killed_one_leaves_no_process(course):
     while any(map(is_alive, helpers)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_marks_by_hand_on_work_that_could_not_be_judged_do_not_outlive_it(course):
+    (hand_in(course, "a", notebook=answered(course, "")) / LESSON.file).unlink()
+    grade(course)
+    for name in FULL:
+        mark_by_hand(course, "a", name, 1)
+    assert standings(course)["a"].total() == len(FULL)
+    hand_in(course, "a")
+    assert standings(course)["a"].total() is None

@@ -87,14 +87,15 @@ def test_marks_by_hand_are_explained(graded):
 
 
 def test_each_failed_part_a_dropped_item_and_a_lost_answer_are_explained(course):
-    body = "return abs(np.subtract(a, b)).sum() if len(a) > 1 else None"
+    body = "if len(a) == 1:\n    return None\nreturn abs(np.subtract(a, b)).sum()"
     (hand_in(course, "s001", wrong("manhattan", "", body)) / NOTEBOOK).unlink()
     reweigh(course, LESSON, "euclidean", 0)
     grade(course)
     page = words(feedback(course, "s001"))
     assert "euclidean dropped This was dropped" in page
     assert "Your answer was not found" in page
-    assert "Failed part" in page
+    assert len(set(re.findall(r"Failed part: [^.]*", page))) == 2
+    assert re.search(r"\+ .*dtype=float", page)
 
 
 def test_the_report_says_who_needs_help(graded):

@@ -75,7 +75,8 @@ class Assessment:
             record["checks"] = {name: Check(**each) for name, each in record["checks"].items()}
             record["flags"] = [Flag(**each) for each in record["flags"]]
             answers = record["answers"].items()
-            return cls(**record | {"answers": {name: a and Answer(**a) for name, a in answers}})
+            record["answers"] = {name: each and Answer(**each) for name, each in answers}
+            return cls(**record)
         except (KeyError, TypeError, AttributeError):
             return None
 

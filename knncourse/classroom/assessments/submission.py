@@ -113,6 +113,7 @@ class Submission:
         old = read_json(self.autograded / FIRST_RECORD)
         try:
             assessment = Assessment(
+                files=self.files if old["error"] else "",  # It did not say which work had failed.
                 error=old["error"],
                 scores=old["scores"],
                 digests=old["digests"],

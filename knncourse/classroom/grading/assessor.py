@@ -22,7 +22,7 @@ def assess(submission: Submission, confined: bool) -> Assessment:
     lesson, points = submission.lesson, cells.points(submission.master)
     assessment = Assessment(terms=submission.terms, answers=recover_answers(submission.master, []))
     try:
-        files = submission.files  # First, in case they change while the work is being read.
+        assessment.files = submission.files  # First, in case they change while they are read.
         assessment.module, assessment.answers = submission.module, submission.answers
         if lesson.file not in submission.work.modules:
             raise Refused(f"it does not contain {lesson.file}")
@@ -31,7 +31,7 @@ def assess(submission: Submission, confined: bool) -> Assessment:
         assessment.flags = [*_doubts(submission, results), *flags]
         assessment.scores = {name: results[name].worth(points[name]).score for name in results}
         assessment.grader = fingerprints.grader(submission.folder.course, lesson, submission.module)
-        assessment.fingerprint, assessment.files = submission.fingerprint, files
+        assessment.fingerprint = submission.fingerprint
     except Refused as refusal:
         assessment.error = str(refusal)
     except Exception as error:  # Whatever went wrong, it must not become a zero or stop the class.
