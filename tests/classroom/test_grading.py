@@ -305,3 +305,12 @@ def test_marks_by_hand_on_work_that_could_not_be_judged_do_not_outlive_it(course
     assert standings(course)["a"].total() == len(FULL)
     hand_in(course, "a")
     assert standings(course)["a"].total() is None
+
+
+def test_marks_that_newer_checks_change_are_listed(graded, capsys):
+    submission = Submission(graded, LESSON.name, "s002")
+    old = submission.assessment()
+    replace(old, grader="older", scores=old.scores | {"manhattan": 3}).save(submission.record)
+    grade(graded)
+    (line,) = (line for line in capsys.readouterr().out.splitlines() if "Changed" in line)
+    assert line == "Changed by newer checks: s002, 01_distances: manhattan from 3 to 5."

@@ -19,6 +19,7 @@ def grade(
     force: bool = False,
     jobs: int | None = None,
 ) -> bool:
+    failed, corrected = [], []
     with folder.locked("class grade"):
         submissions = [
             Submission(folder, lesson.name, student)
@@ -32,17 +33,18 @@ def grade(
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as progress:
             graded = grading.grade(folder, submissions, confined, force, jobs)
-            failed = [
-                f"{each.student}, {each.assignment}: {assessment.error}"
-                for each, assessment in progress.track(
-                    graded, len(submissions), description="Grading"
-                )
-                if assessment.error
-            ]
+            for each in progress.track(graded, len(submissions), description="Grading"):
+                whose = f"{each.submission.student}, {each.submission.assignment}"
+                if each.now.error:
+                    failed.append(f"Not graded: {whose}: {each.now.error}.")
+                if each.corrections:
+                    corrected.append(
+                        f"Changed by newer checks: {whose}: {', '.join(each.corrections)}."
+                    )
     print(
         f"Graded {len(submissions) - len(failed)} of {len(submissions)}. Feedback is in feedback/."
     )
-    for line in sorted(failed):
-        print(printable(f"Not graded: {line}."))
+    for line in sorted(corrected + failed):
+        print(printable(line))
     print("Mark written answers with `knncourse class mark`. `class report` says who needs a look.")
     return not failed

@@ -7,8 +7,10 @@ from knncourse.classroom.assessments.submission import FIRST_RECORD, Submission
 from knncourse.classroom.gradebook import graded_notebooks
 
 
-def record(gradebook: Gradebook, submission: Submission, assessment: Assessment) -> None:
-    """The student must be enrolled."""
+def record(
+    gradebook: Gradebook, submission: Submission, assessment: Assessment
+) -> Assessment | None:
+    """The student must be enrolled. Returns the assessment that this one replaces."""
     before = submission.assessment()
     notebook = _entry(gradebook, submission)
     for grade in notebook.grades:
@@ -25,6 +27,7 @@ def record(gradebook: Gradebook, submission: Submission, assessment: Assessment)
     if assessment != before:
         assessment.save(submission.record)
     (submission.autograded / FIRST_RECORD).unlink(missing_ok=True)
+    return before
 
 
 def _entry(gradebook: Gradebook, submission: Submission) -> SubmittedNotebook:

@@ -1,11 +1,32 @@
 """Grades a class. Each step can be repeated, so a run that was killed is finished by the next."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from knncourse.classroom.assessments.record import Assessment
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grading.pool import assessing
+
+
+@dataclass(frozen=True)
+class Graded:
+    submission: Submission
+    now: Assessment
+    before: Assessment | None
+
+    @property
+    def corrections(self) -> list[str]:
+        """Where the same work, for the same points, has got another score than it had."""
+        now, before = self.now, self.before
+        if not (before and now.fingerprint and now.fingerprint == before.fingerprint):
+            return []
+        return [
+            f"{name} from {old:g} to {new:g}"
+            for name, new in now.scores.items()
+            if new is not None and now.terms[name] == before.terms.get(name)
+            if (old := before.scores.get(name)) is not None and old != new
+        ]
 
 
 def grade(
@@ -14,7 +35,7 @@ def grade(
     confined: bool,
     force: bool = False,
     jobs: int | None = None,
-) -> Iterator[tuple[Submission, Assessment]]:
+) -> Iterator[Graded]:
     """Yields each submission once its marks are saved, and then writes the pages."""
     lessons = [folder.course.lesson(name) for name in {each.assignment for each in submissions}]
     for lesson in lessons:
@@ -32,7 +53,6 @@ def grade(
             classes = {lesson.name: everyone(folder, gradebook, lesson) for lesson in lessons}
             enrol(gradebook, *(classes[each.assignment][each.student] for each in submissions))
             for submission, assessment in assessed:
-                record(gradebook, submission, assessment)
-                yield submission, assessment
+                yield Graded(submission, assessment, record(gradebook, submission, assessment))
     for lesson in lessons:
         refresh(folder, lesson)
