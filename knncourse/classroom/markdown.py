@@ -29,6 +29,7 @@ STYLE = Markup("""
 """)
 """For the style sheet of a page that puts rendered text in an element of class `markdown`."""
 
+_IMAGE = Markup('<img src="{}" alt="{}">')
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|bmp|svg\+xml);base64,[A-Za-z0-9+/=\s]+")
 # A few nested macros expand to gigabytes.
 _DEFINES_A_MACRO = re.compile(r"\\(def|let|(re)?new[a-z]+|providecommand|Declare[A-Za-z]+)\b")
@@ -42,7 +43,13 @@ _LAYOUT = re.compile(
 
 def render(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
     """`attachments` are those of a notebook's cell: by name, then by type, in base 64."""
-    return Markup(_parser().render(text, {"pictures": _pictures(attachments or {})}))
+    pictures = _pictures(attachments or {})
+    page = Markup(_parser().render(text, {"pictures": pictures}))
+    # An <img> tag stays text like all HTML, but the picture that it names is shown below.
+    named = (data for address, data in pictures.items() if address in unquote(text))
+    return page + Markup().join(
+        _IMAGE.format(data, "") for data in filter(_PICTURE.fullmatch, named)
+    )
 
 
 def render_line(text: str) -> Markup:
@@ -90,7 +97,7 @@ def _image(_: Any, tokens: Sequence[Token], index: int, __: Any, env: dict[str, 
     # Taken out, so that a page grows no larger than the notebook, however often one is named.
     data = env["pictures"].pop(address, address)
     if _PICTURE.fullmatch(data):
-        return Markup('<img src="{}" alt="{}">').format(data, label)
+        return _IMAGE.format(data, label)
     return Markup("<em>[A picture that is not shown: {}]</em>").format(address[:200])
 
 

@@ -57,3 +57,10 @@ def test_an_attached_picture_is_in_the_page():
 
 def test_a_line_has_no_paragraph():
     assert render_line("*a* <b>") == "<em>a</em> &lt;b&gt;"
+
+
+def test_a_picture_named_in_html_is_shown_once_below_the_tag():
+    attachments = {name: {"image/png": DOT} for name in ("a.png", "unused.png")}
+    page = parsed('<img src="attachment:a.png" width="200">', attachments)
+    assert [picture.attrs.keys() for picture in page.select("img")] == [{"src", "alt"}]
+    assert 'width="200"' in page.text

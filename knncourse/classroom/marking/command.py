@@ -1,6 +1,5 @@
 """What `class mark` does and says."""
 
-import tempfile
 import webbrowser
 from contextlib import suppress
 from itertools import pairwise
@@ -24,15 +23,13 @@ def serve(
     folder: ClassFolder, lesson: Lesson, shows_names: bool, port: int | None, opens_browser: bool
 ) -> None:
     print(_progress(_scripts(folder, lesson)))
-    with (
-        MarkingServer(folder, lesson, shows_names, port) as server,
-        tempfile.TemporaryDirectory(prefix="opening-", dir=folder.root) as private,
-    ):
+    with MarkingServer(folder, lesson, shows_names, port) as server:
         print(f"Mark at {server.url}\nEach mark is saved as you give it. Ctrl+C stops.", flush=True)
         if opens_browser:
             # Through a file, because any user of this machine can read a browser's arguments.
-            door = Path(private, "marking.html")
-            door.write_text(f'<meta http-equiv="refresh" content="0; url={server.url}">')
+            door = marking_folder(folder, lesson) / "open.html"
+            link = f'<meta http-equiv="refresh" content="0; url={server.url}">'
+            atomic_write(door, link, private=True)
             Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.serve_forever()

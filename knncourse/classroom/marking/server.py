@@ -8,7 +8,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Any
 
 from knncourse.classroom.folder import ClassFolder
@@ -23,7 +24,8 @@ HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 50_000_000
 
 
-class MarkingServer(ThreadingHTTPServer):
+class MarkingServer(ThreadingTCPServer):
+    daemon_threads = True
     allow_reuse_address = os.name != "nt"  # There it would let two servers share a port.
 
     def __init__(
@@ -42,7 +44,7 @@ class MarkingServer(ThreadingHTTPServer):
 
     @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.server_port}/?token={self.token}"
+        return f"http://{HOST}:{self.server_address[1]}/?token={self.token}"
 
     def page(self, _: bytes) -> tuple[str, str]:
         if not (scripts := read_scripts(self.folder, self.lesson)[0]):

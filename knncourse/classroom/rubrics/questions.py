@@ -17,7 +17,8 @@ _AMOUNT = r"(\d+(?:\.\d+)?) *(?:points?|pts?|marks?)"
 _WORTH = re.compile(rf"^[(\[]{_AMOUNT}[)\]]|^{_AMOUNT}(?::| for\b)|[(\[]{_AMOUNT}[)\]]\.?$", re.I)
 _MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+")
 _FOR_THE_NOTEBOOK = re.compile(
-    r"(?s:\A.*)^#+ Written question.*\s+|\s*Double-click the next cell[^.]*\.", re.M
+    r"(?s:\A.*)^#+ Written question.*\s+|\s*(?:Double-|To\sanswer,\s)click\sthe\snext\scell[^.]*\.",
+    re.M,
 )
 
 

@@ -147,6 +147,7 @@ addEventListener("click", (event) => event.detail && event.target.closest("butto
 addEventListener("resize", fit);
 addEventListener("storage", () => { if (data.assistant) { recall(); show(); } });
 $("answer").addEventListener("load", fit, true);
+$("answer").onclick = (event) => event.target.closest("img")?.classList.toggle("whole");
 $("comment").oninput = () => change({ comment: $("comment").value });
 $("score").oninput = () => ($("score").value === "" ? clear() : give($("score").valueAsNumber));
 $("score").onblur = () => {
