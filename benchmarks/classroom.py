@@ -2,19 +2,23 @@
 
 import argparse
 import csv
+import json
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
 from knncourse.classroom.demo import make_sample_class
 from knncourse.classroom.folder import ClassFolder
-from knncourse.classroom.gradebook import graded_notebooks, open_gradebook
+from knncourse.classroom.marking.marks import FORMAT, Change, Mark
+from knncourse.classroom.marking.scripts import read_scripts
 
 EXERCISE = '''"""What share of the guesses is right?"""
 
@@ -56,13 +60,26 @@ def make_download(scratch: Path, size: int) -> None:
 
 
 def mark_every_answer(folder: ClassFolder) -> None:
-    with open_gradebook(folder) as gradebook:
-        for student, notebook in graded_notebooks(gradebook, folder.course.lesson("1")).items():
-            for grade in (grade for grade in notebook.grades if grade.auto_score is None):
-                grade.manual_score, grade.needs_manual_grade = 2, False
-            for comment in notebook.comments:
-                comment.manual_comment = f"Why does $\\sigma$ scale too, {student}?"
-        gradebook.db.commit()
+    """Writes the file that an assistant would send back."""
+    lesson, marks = folder.course.lesson("1"), []
+    for number, script in enumerate(read_scripts(folder, lesson)[0]):
+        mark = Mark(2 / 3, f"Why does $\\sigma$ scale too, number {number}?")
+        whose = [*script.students], script.question.name, script.digest
+        marks.append(asdict(Change(*whose, script.mark, mark, "assistant-1", time=0)))
+    file = {"format": FORMAT, "lesson": lesson.name, "marks": marks}
+    (folder.root / "marks.json").write_text(json.dumps(file))
+
+
+def open_the_marking_page(cwd: Path) -> None:
+    began = time.perf_counter()
+    line = [sys.executable, "-m", "knncourse", "class", "mark", "1", "--no-browser"]
+    with psutil.Popen(line, cwd=cwd, stdout=subprocess.PIPE, text=True) as server:
+        url = next(line.split()[-1] for line in server.stdout if "token=" in line)
+        with build_opener(ProxyHandler({})).open(url) as page:
+            page.read()
+        took, used = time.perf_counter() - began, sum(server.cpu_times()[:2])
+        server.terminate()
+    print(f"| `class mark 1`, until its page is loaded | {took:.1f} | {used:.1f} |", flush=True)
 
 
 def run(command: str, cwd: Path) -> None:
@@ -95,9 +112,13 @@ def main() -> None:
             "late 10%",
             "extend 1 1001 2",
             "dismiss 1 1011",
+            "mark 1 --split 3",
+            "gradescope 1",
         ):
             run(command, root)
+        open_the_marking_page(root)
         mark_every_answer(ClassFolder.open(root))
+        run("mark 1 marks.json", root)
         for command in ("return 1", "report", "export", "export 1 --format canvas"):
             run(command, root)
         if not options.keep:

@@ -1,5 +1,6 @@
 """How often honest classes are flagged, and how often a copy planted in one is found."""
 
+import argparse
 import ast
 import random
 import re
@@ -17,8 +18,8 @@ from knncourse.classroom.similarity.comparison import Paper, Setting, compare
 from knncourse.course import built_in
 from tests.catalogue import answers
 
-SIZES = {8: 20, 30: 10, 200: 2}
-"""How many classes of each size, for each lesson."""
+CLASSES = {8: 80, 30: 40, 200: 8}
+"""How many of each size."""
 WAYS = tomllib.loads(Path(__file__).with_name("honest_work.toml").read_text("utf-8"))
 
 
@@ -94,14 +95,15 @@ def trial(lesson, make, size, seed):
 
 
 def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
     course = built_in()
     print("| Class | Size | Classes with a false alarm | Honest students flagged ", end="")
     print("| Solution found | Model answer found | Classmate's copy found |")
     print("| --- " * 7 + "|")
     for make, lessons in ((varied, map(course.lesson, "15")), (catalogued, course.lessons[:8])):
         lessons = list(lessons)
-        for size, repeats in SIZES.items():
-            seeds = range(repeats * 8 // len(lessons) // 2)
+        for size, count in CLASSES.items():
+            seeds = range(count // len(lessons))
             n = sum((trial(each, make, size, s) for each in lessons for s in seeds), Counter())
             shares = [
                 f"{n[kind]} of {n['classes']}" for kind in ("solution", "model answer", "classmate")

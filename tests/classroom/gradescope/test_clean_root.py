@@ -63,7 +63,7 @@ def without_landlock():
     rules.load()
 
 
-def run_in(root, script):
+def run_in(root, script, sampled_every=5):
     """As root, without Landlock. Returns the peak of its memory, and its processor time."""
     apart = ["unshare", "--mount", "--pid", "--kill-child", f"--mount-proc={root}/proc"]
     command = [*apart, "chroot", root, "bash", "-ec", script]
@@ -74,7 +74,7 @@ def run_in(root, script):
         with suppress(psutil.Error, subprocess.TimeoutExpired):
             inside = psutil.Process(process.pid).children(recursive=True)
             peak = max(peak, sum(each.memory_full_info().pss for each in inside))
-            process.wait(0.1)
+            process.wait(sampled_every)
     assert process.returncode == 0
     return peak, sum(psutil.Process().cpu_times()[2:4]) - before
 
@@ -135,7 +135,7 @@ def in_gradescope(roots, in_docker):
     def submit(lesson, work):
         upload(lesson)
         shutil.copytree(work, home / "submission")
-        memory, seconds = run_in(roots[1], "cd /autograder; ./run_autograder")
+        memory, seconds = run_in(roots[1], "cd /autograder; ./run_autograder", 0.1)
         print(f"{lesson.name}: {memory / 2**20:.0f} MB, {seconds:.1f} processor seconds")
         assert 0 < memory < MEMORY
         assert 0 < seconds < PROCESSOR_SECONDS
