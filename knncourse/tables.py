@@ -82,7 +82,8 @@ def _text_lines(file: Path) -> Iterator[_Line]:
     text = decode(file.read_bytes())
     if "\0" in text:
         raise CourseError(f"{file} is not a table that can be read. Save it as .xlsx or as CSV.")
-    dialect = Detector().detect(text[:5_000], delimiters=[",", ";", "\t"])
+    beginning = "".join(text[:5_000].splitlines(keepends=True)[:12])
+    dialect = Detector().detect(beginning, delimiters=[",", ";", "\t"])
     delimiter = (dialect and dialect.delimiter) or ","
     stream, number = io.StringIO(text, newline=""), 0
     try:

@@ -80,7 +80,7 @@ def pick_work(files: Files, lesson: Lesson) -> Work:
 
 def _can_be_stored(module: str, modules: dict[str, bytes]) -> bool:
     """On any system. Python could not import such a name either."""
-    is_in_a_file = any(str(folder) in modules for folder in PurePosixPath(module).parents)
+    is_in_a_file = any(module[: end.end()] in modules for end in re.finditer(r"\.py(?=/)", module))
     is_too_long = len(module.encode()) > MAX_PATH_BYTES
     return not (is_in_a_file or is_too_long or re.search(r'[\0-\x1f<>:"|?*]', module))
 
@@ -110,7 +110,7 @@ def _without_other_submissions(files: Files, lesson: Lesson) -> Files:
         for path in files
         if path.name == MANIFEST
     }
-    if lesson.name not in made_for.values():
+    if lesson.name not in made_for.values() or len(made_for) == 1:
         return files
 
     def is_this_lessons(path: PurePosixPath) -> bool:
@@ -194,7 +194,8 @@ def _narrowed(
     """Apply each preference in turn, unless it would leave nothing."""
     remaining = sorted(paths)
     for prefers in preferences:
-        remaining = list(filter(prefers, remaining)) or remaining
+        if len(remaining) > 1:
+            remaining = list(filter(prefers, remaining)) or remaining
     return remaining
 
 

@@ -23,6 +23,8 @@ def parse_time(text: str, order: str | None = None) -> datetime | None:
         return None
     with suppress(ValueError):
         return datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
+    with suppress(ValueError):  # Moodle's English, which dateparser takes long over.
+        return datetime.strptime(text, "%A, %d %B %Y, %I:%M %p")
     settings: dict[str, object] = {"PARSERS": ["absolute-time"], "STRICT_PARSING": True}
     if text[:4].isdigit():
         settings["DATE_ORDER"] = "YMD"
