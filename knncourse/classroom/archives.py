@@ -90,7 +90,7 @@ def unpack(entries: Iterable[Entry]) -> Unpacked:
     unpacked, allowance = Unpacked(), _Allowance()
 
     def take(listed: Iterable[Entry], place: PurePosixPath, depth: int) -> None:
-        archives = {}
+        archives: Files = {}
         for entry in listed:
             if entry.escapes:
                 raise Refused(f"the entry {entry.path} points outside its folder")

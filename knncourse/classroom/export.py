@@ -1,16 +1,15 @@
 """Grades as a table, plain or for an LMS. Where there is no grade, none is written: never 0."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from knncourse.classroom.columns import find_column
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Sheet, read_sheets
 from knncourse.classroom.lms import SYSTEMS
 from knncourse.classroom.lms.system import Address, Column, Rows, System
-from knncourse.classroom.recipients import Audience, audience
-from knncourse.classroom.students import comparable, squashed
+from knncourse.classroom.recipients import audience
 from knncourse.classroom.words import printable, tally
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
@@ -92,15 +91,21 @@ def _plain(sheets: list[Sheet], options: Options) -> Rows:
 
 def _fill(folder: ClassFolder, sheet: Sheet, system: System, options: Options) -> _Filled:
     people, points = audience(folder, sheet, system, options.worksheet), _points(sheet)
-    filled = _empty_column(sheet, system, people, options)
-    scale = (filled.column.points or points) / points if points else 1
+    came_from_it = any(recipient.origin for _, recipient in people.recipients)
+    column = find_column(
+        sheet.lesson, system, people.table, came_from_it, options.column, options.out_of
+    )
+    most = float(column.points or points)
+    filled = _Filled(replace(column, points=most), people.table)
+    filled.remarks.append(_destination(sheet, system, column))
+    scale = most / points if points else 1
     claims: dict[Address, dict[str, float]] = defaultdict(dict)
     for standing, recipient in people.recipients:
         if (total := standing.total(options.unmarked_as_zero)) is None:
             continue
         student, grade = standing.student, round(float(total) * scale, 2)
         who = f"{student.id} ({student.name})" if student.name else student.id
-        if system.skips_extra_credit and grade > (most := filled.column.points or points):
+        if system.skips_extra_credit and grade > most:
             filled.remarks.append(f"{who} has {grade:g}, but {system.title} takes only {most:g}.")
             grade = most
         if not (addresses := system.addresses(recipient, people.listed)):
@@ -118,64 +123,15 @@ def _fill(folder: ClassFolder, sheet: Sheet, system: System, options: Options) -
     return filled
 
 
-def _empty_column(sheet: Sheet, system: System, people: Audience, options: Options) -> _Filled:
-    points, table = _points(sheet), people.table
-    columns = system.columns(table) if table else []
-    is_from_there = any(recipient.origin for _, recipient in people.recipients)
-    if table and columns and (options.column or is_from_there or _like(sheet.lesson, columns)):
-        column = _chosen(columns, sheet.lesson, system, table, options.column)
-    elif table and system.has_one_column:
-        (column,) = columns
-    else:
-        column = replace(
-            system.new_column(options.column or sheet.lesson.name, points), points=None
+def _destination(sheet: Sheet, system: System, column: Column) -> str:
+    goes, points = f"{sheet.lesson.name} goes into {column.title!r}", _points(sheet)
+    if not column.points:
+        return (
+            f"{goes}, out of {points:g}. If {system.title} has it out of another number, "
+            "give its table of grades as --worksheet FILE."
         )
-
-    if options.out_of and column.points not in (None, options.out_of):
-        raise CourseError(f"{column.title} is out of {column.points:g}, so leave out --out-of.")
-    if out_of := column.points or options.out_of:
-        scaled = f", scaled from {points:g} points to {out_of:g}" * (out_of != points)
-        remark = f"{sheet.lesson.name} goes into {column.title!r}{scaled}."
-    elif options.column and not system.has_one_column:
-        raise CourseError(
-            f"What is {column.title!r} out of? Give {system.title}'s table of grades as "
-            "--worksheet FILE, or say with --out-of."
-        )
-    else:
-        remark = (
-            f"{sheet.lesson.name} goes into {column.title!r}, out of {points:g}. If {system.title} "
-            "has it out of another number, give its table of grades as --worksheet FILE."
-        )
-    return _Filled(replace(column, points=float(out_of or points)), table, remarks=[remark])
-
-
-def _chosen(
-    columns: list[Column], lesson: Lesson, system: System, table: Table, wanted: str | None
-) -> Column:
-    if wanted:
-        found = [each for each in columns if comparable(each.heading) == comparable(wanted)]
-        found = found or [each for each in columns if comparable(each.title) == comparable(wanted)]
-    else:
-        found = columns if system.has_one_column else _like(lesson, columns)
-    if len(found) == 1:
-        return found[0]
-    fault = (
-        f"has no one column called {wanted!r}"
-        if wanted
-        else f"has no column that is plainly {lesson.name}"
-    )
-    choices = ", ".join(repr(each.heading) for each in found or columns)
-    raise CourseError(
-        f"{table.file} {fault}. Choose with --column, from {choices}; "
-        "or give a newer table as --worksheet FILE."
-    )
-
-
-def _like(lesson: Lesson, columns: list[Column]) -> list[Column]:
-    """Those that bear the lesson's name or its title. "Homework 1" need not be lesson 1."""
-    number, title = f"lesson0?{lesson.number}", re.escape(squashed(lesson.title))
-    names = re.compile(f"{squashed(lesson.name)}|{number}|({number})?{title}")
-    return [column for column in columns if names.fullmatch(squashed(column.title))]
+    scaled = f", scaled from {points:g} points to {column.points:g}"
+    return f"{goes}{scaled if column.points != points else ''}."
 
 
 def _files(

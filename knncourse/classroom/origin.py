@@ -60,7 +60,8 @@ class Origin:
         try:
             facts["time"] = datetime.fromisoformat(facts["time"]) if facts.get("time") else None
             facts["time_from"] = TimeSource(facts.get("time_from", TimeSource.UNKNOWN))
-            return cls(**facts | {key: tuple(facts.get(key, ())) for key in ("notes", "members")})
+            facts |= {key: tuple(facts.get(key, ())) for key in ("notes", "members")}
+            return cls(**facts)
         except (TypeError, ValueError):
             raise CourseError(f"{submission / ORIGIN_FILE} is damaged. Delete it.") from None
 

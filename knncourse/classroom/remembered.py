@@ -23,6 +23,15 @@ def keep_table(folder: ClassFolder, lesson: Lesson, given: ClassList) -> None:
         other.unlink()
 
 
+def by_group(folder: ClassFolder, lesson: Lesson, choice: bool | None) -> bool:
+    """Whether each upload stands for its sender's group: the choice, or else the last one made."""
+    file = folder.lms(lesson) / "options.json"
+    if choice is None:
+        return bool(read_json(file).get("by_group"))
+    atomic_write(file, json.dumps({"by_group": choice}))
+    return choice
+
+
 def replies(folder: ClassFolder, lesson: Lesson) -> dict[str, str]:
     """By student, the name that their feedback must bear."""
     return {id_: latest["name"] for id_, latest in read_json(_replies_file(folder, lesson)).items()}

@@ -6,13 +6,14 @@ from pathlib import Path
 from nbgrader.exchange import ExchangeError, ExchangeFactory
 
 from knncourse.classroom.archives import as_zip
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Sheet, read_sheets
 from knncourse.classroom.gradebook import configuration, course_directory
 from knncourse.classroom.lms import PLAIN, SYSTEMS, exchange
 from knncourse.classroom.lms.system import System
 from knncourse.classroom.pages.refresh import refresh
-from knncourse.classroom.recipients import audience
+from knncourse.classroom.recipients import Audience, audience
 from knncourse.classroom.words import printable, tally
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
@@ -70,25 +71,9 @@ def _pack(
         raise CourseError(f"Feedback for {system.title} is one zip. Call it {output.stem}.zip.")
     if system is PLAIN and worksheet:
         raise CourseError("--worksheet applies only to work that came from an LMS.")
-    people = audience(folder, sheet, system, worksheet)
-    pages, packed, totals = {}, {}, defaultdict(set)
-    for standing, recipient in people.recipients:
-        if (student := recipient.student.id) in students:
-            pages[recipient] = (
-                folder.feedback(student, lesson) / f"{lesson.name}.html"
-            ).read_bytes()
-            packed[recipient] = system.feedback(recipient, people.listed, pages[recipient])
-            for name in packed[recipient]:
-                totals[name].add(standing.total(unmarked_as_zero=True))
-    files: dict[str, bytes] = {}
-    by_hand: dict[str, bytes] = {}
-    for recipient, own in packed.items():
-        # One file may have to serve a whole group, which it can only if they have one grade.
-        if own and all(len(totals[name]) == 1 for name in own):
-            files |= {name: data for name, data in own.items() if name not in files}
-        else:
-            by_hand |= PLAIN.feedback(recipient, None, pages[recipient])
-
+    files, by_hand = _addressed(
+        folder, lesson, system, audience(folder, sheet, system, worksheet), students
+    )
     if files:
         _write(output, files)
         count = len(students) - len(by_hand)
@@ -101,6 +86,30 @@ def _pack(
         print(printable(f"Wrote {rest}, as {system.title} cannot be given the pages of: {names}."))
         print(f"Send those yourself. {system.matching_help}")
     return not by_hand
+
+
+def _addressed(
+    folder: ClassFolder, lesson: Lesson, system: System, people: Audience, students: set[str]
+) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """The files for the system, and the pages that it cannot be given."""
+    parcels, totals = [], defaultdict(set)
+    for standing, recipient in people.recipients:
+        if recipient.student.id in students:
+            page = Submission(folder, lesson.name, recipient.student.id).page.read_bytes()
+            parcels.append(
+                (recipient, page, own := system.feedback(recipient, people.listed, page))
+            )
+            for name in own:
+                totals[name].add(standing.total(unmarked_as_zero=True))
+    files: dict[str, bytes] = {}
+    by_hand: dict[str, bytes] = {}
+    for recipient, page, own in parcels:
+        # One file may have to serve a whole group, which it can only if they have one grade.
+        if own and all(len(totals[name]) == 1 for name in own):
+            files |= {name: data for name, data in own.items() if name not in files}
+        else:
+            by_hand |= PLAIN.feedback(recipient, None, page)
+    return files, by_hand
 
 
 def _source(sheet: Sheet, students: set[str]) -> System:

@@ -42,6 +42,8 @@ def set_policy(folder: ClassFolder, lesson: Lesson | None, share: str, grace: fl
         raise CourseError(f"Give what a day costs as a percentage, such as 10%, not {share!r}.")
     if not 0 <= grace <= 525_600:
         raise CourseError("The grace period is in minutes, between 0 and a year's.")
+    if lesson:
+        folder.master(lesson)
     policy = ShareADay(percent, grace)
     with folder.locked("class late"):
         policies = read_json(folder.late_policies) | {

@@ -211,7 +211,7 @@ def test_from_release_zip_to_submission_and_on_to_the_next(course, tmp_path):
         {"submission.json": '{"format": 1, "lesson": "03_voting"}', LESSON.file: MODULE}
     )
     outcome = take(course, {"a_1_1_x.zip": handed_in, "b_2_2_x.zip": misplaced})
-    assert (placed(course), outcome.timed_by) == ({"1": "mine"}, {"1": "student's clock"})
+    assert (placed(course), outcome.origins["1"].time_from) == ({"1": "mine"}, "student's clock")
     assert "made for 03_voting" in outcome.unplaced["b (2)"]
 
     assert carry_over(second) == [LESSON.file]

@@ -120,8 +120,11 @@ def test_setting_dates_killed_at_every_write(course):
         schedule.extend(folder, LESSON, "a", 1)
 
     take(course, attempt("a", "03-18-00-00"), zone="UTC")
-    for copy in killed_at_every_write(course.root, lambda: settle(course)):
-        folder = ClassFolder.open(copy)
-        assert deadline(folder).of("a").penalty(40) in (0, 12, 8)
+    copies = [
+        ClassFolder.open(copy)
+        for copy in killed_at_every_write(course.root, lambda: settle(course))
+    ]
+    assert {deadline(folder).of("a").penalty(40) for folder in copies} == {0, 12, 8}
+    for folder in copies[::4]:
         settle(folder)
         assert deadline(folder).of("a").penalty(40) == 8

@@ -114,7 +114,7 @@ def test_a_table_of_times_adds_to_the_roster(course):
     (course.root / "roster.csv").write_text("id,lms_id\ns1,101\ns2,102\n")
     uploads = {"a_101_1_distances.py": MODULE, "b_102_2_distances.py": MODULE}
     outcome = take(course, uploads, "id,submitted\ns1,2027-02-01 10:00\n")
-    assert outcome.timed_by == {"s1": "roster", "s2": "unknown"}
+    assert [origin.time_from for origin in outcome.origins.values()] == ["roster", "unknown"]
 
 
 @pytest.mark.parametrize(

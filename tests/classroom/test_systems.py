@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
+import shlex
 import zipfile
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -338,3 +340,29 @@ def test_one_members_upload_can_stand_for_the_group(course):
     outcome = take(course, uploads, roster, by_group=True)
     assert list(outcome.placed) == ["501", "502"]
     assert outcome.unplaced.keys() == {"a (503)", "a (504)"}
+    again = take(course, {"a_502_9000_distances.py": version("again")})
+    assert again.placed == {"501": "replaced", "502": "replaced"}
+
+
+def test_groups_can_be_given_late_and_corrected(course):
+    red = zipped({LESSON.file: version("red"), NOTEBOOK: json.dumps(answered(course))})
+    download = attempt("Red", "02-10-00-00", "work.zip", red)
+    download |= attempt("Blue", "01-10-00-00", content=version("blue"))
+    take(course, download)
+    outcome = take(course, download, "id,group\na,Red\nb,Red\nc,Blue\n")
+    assert "delete submitted/Red/" in outcome.lacks["Red"]
+    take(course, download, "id,group\na,Red\nb,Blue\nc,Blue\n")
+    assert [placed(course)[student] for student in "abc"] == ["red", "blue", "blue"]
+    assert "Weight decides" not in (course.submitted("b", LESSON) / NOTEBOOK).read_text("utf-8")
+
+
+def test_the_commands_in_the_manual(course, run):
+    download = zipped({"onestudent_48211_7_distances.py": MODULE})
+    (course.root.parent / "submissions.zip").write_bytes(download)
+    table = GRADEBOOK.replace("501", "48211").replace("Homework 1", "Distances")
+    (course.root.parent / "gradebook.csv").write_text(table)
+    manual = (Path(__file__).parents[2] / "docs/lms.md").read_text("utf-8")
+    for command in re.findall(r"^knncourse class (.+)", manual, re.M):
+        said = grade(course) if command == "grade" else run(*shlex.split(command))
+    assert "48211 has until 2027-02-03 17:00 CET" in said
+    assert rows(course)[1]["Distances (9)"] == "9.23"

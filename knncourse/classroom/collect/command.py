@@ -19,7 +19,7 @@ def collect(
     path: Path,
     rosters: Sequence[Path] = (),
     timezone: str | None = None,
-    by_group: bool = False,
+    by_group: bool | None = None,
 ) -> bool:
     """Whether everything was placed."""
     tables = [read_class_list(file) for file in rosters]
@@ -45,11 +45,12 @@ def _account(outcome: collecting.Collected, lesson: Lesson) -> Iterator[str]:
     if drafts := [student for student in origins if DRAFT_NOTE in origins[student].notes]:
         yield f"Drafts, which were uploaded but never submitted: {', '.join(drafts)}."
     if origins:
-        yield f"Where their times came from{tally(Counter(outcome.timed_by.values()))}."
+        sources = Counter(origin.time_from for origin in origins.values())
+        yield f"Where their times came from{tally(sources)}."
     for name, reason in outcome.unplaced.items():
         yield f"Not placed: {name}: {reason}."
     for name, lack in outcome.lacks.items():
-        yield f"Placed in part: {name}: {lack}."
+        yield f"Placed, but needs a look: {name}: {lack}."
     if origins:
         option = "" if system is PLAIN else f" --format {system.name}"
         yield (

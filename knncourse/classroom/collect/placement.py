@@ -32,14 +32,16 @@ def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin:
     # Against what was collected, not what is there: an instructor may have repaired it since.
     if before and before.digest == origin.digest:
         return _bring_up_to_date(target, before, origin)
+    # If their group was given wrongly before, what they have is other people's work.
+    is_their_own = not (before and before.group and origin.group not in ("", before.group))
     # If it is on the shelf, something replaced it, or the instructor chose another version.
-    for version in folder.versions(student, lesson) if existed else ():
+    for version in folder.versions(student, lesson) if existed and is_their_own else ():
         if (old := Origin.load(version)) and _is_the_same(origin, old):
             _bring_up_to_date(version, old, origin)
             return Placed.UNCHANGED
-    if before and _is_earlier(origin, before):
+    if is_their_own and before and _is_earlier(origin, before):
         raise Refused("a later version has already been collected")
-    if existed:
+    if is_their_own and existed:
         work = work.completed_by(_work_in(target, lesson), lesson)
 
     draft = folder.incoming / ".draft"

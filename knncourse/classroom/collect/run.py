@@ -19,7 +19,7 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import enrol, enrolled, open_gradebook
 from knncourse.classroom.lms import PLAIN
 from knncourse.classroom.lms.system import Claim, ClassList, Sender, System, Upload
-from knncourse.classroom.origin import Origin, TimeSource
+from knncourse.classroom.origin import Origin
 from knncourse.classroom.roster import class_for, roster_file
 from knncourse.classroom.students import Directory
 from knncourse.judge import Lesson
@@ -38,10 +38,6 @@ class Collected:
     lacks: dict[str, str] = field(default_factory=dict)
     """By sender, what is still unknown about an upload that was placed."""
 
-    @property
-    def timed_by(self) -> dict[str, TimeSource]:
-        return {student: origin.time_from for student, origin in self.origins.items()}
-
     def add(self, student: str, done: Placed, origin: Origin) -> None:
         """Of several attempts, the first that changed anything says what happened."""
         if self.placed.get(student, Placed.UNCHANGED) == Placed.UNCHANGED:
@@ -55,7 +51,7 @@ def collect(
     path: Path,
     tables: Sequence[ClassList] = (),
     zone: tzinfo | None = None,
-    by_group: bool = False,
+    by_group: bool | None = None,
 ) -> Collected:
     """`tables` are about this assignment alone, such as a Moodle worksheet."""
     folder.master(lesson)
@@ -67,6 +63,7 @@ def collect(
         system, has_roster = download.system, bool(tables or roster_file(folder))
         known = Directory(class_for(folder, lesson, enrolled(gradebook), tables))
         uploads = system.uploads(download.entries, lesson, known)
+        by_group = remembered.by_group(folder, lesson, by_group)
         claims, doubts = identify(system, uploads, known, has_roster, by_group)
         claims = _under_masks(folder, lesson, system, claims, uploads)
         outcome = Collected(system)
@@ -82,8 +79,8 @@ def collect(
             if refusal:  # Of the latest attempt.
                 outcome.unplaced[str(sender)] = refusal
                 owners[str(sender)] = [student.id for student in claim.students]
-            elif claim.lack:
-                outcome.lacks[str(sender)] = claim.lack
+            elif lack := claim.lack or _stand_in(folder, lesson, system.unlisted(sender).id, claim):
+                outcome.lacks[str(sender)] = lack
         enrol(gradebook, *(each for each in students if each.id in outcome.placed))
 
         for table in tables:
@@ -124,6 +121,14 @@ def _under_masks(
     return {sender: masked(sender, claim) for sender, claim in claims.items()}
 
 
+def _stand_in(folder: ClassFolder, lesson: Lesson, unlisted: str, claim: Claim) -> str:
+    """A group whose members were unknown was collected as if it were one student."""
+    is_a_member = any(unlisted in member.ids for member in claim.group)
+    if not claim.group or is_a_member or not folder.submitted(unlisted, lesson).exists():
+        return ""
+    return f"its members have the work now, so delete submitted/{unlisted}/{lesson.name}"
+
+
 def _take(
     folder: ClassFolder,
     lesson: Lesson,
@@ -143,23 +148,26 @@ def _take(
             raise Refused(f"it holds neither {lesson.file} nor the notebook")
         listed = next(filter(None, (each.time for each in claim.students)), "")
         time, source = clock.time_of(upload, listed, work)
+        shared = Origin(
+            lms=clock.system.name,
+            upload=upload.number,
+            late=upload.is_late,
+            time=time and time.replace(microsecond=0),
+            time_from=source,
+            zone=str(clock.zone) if clock.zone else None,
+            version=work.manifest.get("version"),
+            digest=work.digest,
+            members=tuple(sorted(each.id for each in claim.group)),
+        )
         for student in claim.students:
             who = clock.system.member(student) if claim.group else sender
-            origin = Origin(
-                lms=clock.system.name,
+            origin = replace(
+                shared,
                 key=who.key,
                 name=who.name,
                 is_anonymous=who.is_anonymous,
-                upload=upload.number,
-                late=upload.is_late,
-                time=time and time.replace(microsecond=0),
-                time_from=source,
-                zone=clock.zone and str(clock.zone),
-                version=work.manifest.get("version"),
-                digest=work.digest,
                 notes=(DRAFT_NOTE,) * student.is_draft,
                 group=student.group if claim.group else "",
-                members=tuple(sorted(each.id for each in claim.group)),
             )
             try:
                 outcome.add(student.id, place(folder, lesson, student.id, work, origin), origin)

@@ -52,6 +52,7 @@ class Blackboard(System):
         }
     )
     import_steps = "In the Grade Center, choose Work Offline, Upload."
+    matching_help = "Blackboard knows a student by username, which roster.csv can give as lms_id."
     return_steps = (
         "Blackboard takes no feedback files in bulk, so attach or send each page yourself. "
         "Each is named after its student's id."
@@ -91,8 +92,11 @@ class Blackboard(System):
 
     def addresses(self, recipient: Recipient, listed: Directory | None) -> list[Address]:
         student = recipient.entry or recipient.student
-        username = (recipient.origin and recipient.origin.key) or student.lms_id
-        return [(username or student.roster_id or student.id,)]
+        key = recipient.origin.key if recipient.origin else ""
+        if key in student.ids:  # Or it still begins with the assignment's title.
+            return [(key,)]
+        is_known = recipient.entry or not listed
+        return [(student.lms_id or student.roster_id or student.id,)] if is_known else []
 
     def grade_rows(
         self, columns: list[Column], grades: dict[Address, list[float]], table: Table | None

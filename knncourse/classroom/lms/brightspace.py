@@ -94,8 +94,8 @@ class Brightspace(System):
         found = filter(None, map(_COLUMN.fullmatch, table.header))
         return [Column(each[0], each["title"], points_in(each["points"] or "")) for each in found]
 
-    def new_column(self, title: str, points: float) -> Column:
-        return Column(f"{title} Points Grade", title, points)
+    def new_column(self, title: str) -> Column:
+        return Column(f"{title} Points Grade", title, None)
 
     def addresses(self, recipient: Recipient, listed: Directory | None) -> list[Address]:
         student = recipient.entry if listed else recipient.student

@@ -137,11 +137,12 @@ class Canvas(System):
     def addresses(self, recipient: Recipient, listed: Directory | None) -> list[Address]:
         student = recipient.entry or recipient.student
         number = student.lms_id or student.roster_id or student.id
+        is_known = not listed or bool(_numbered(number, listed))
         if recipient.origin and recipient.origin.key:
-            number = recipient.origin.key
+            number, is_known = recipient.origin.key, True
             student = next(iter(_numbered(number, listed) if listed else ()), student)
-        is_known = number.isdigit() and (not listed or _numbered(number, listed))
-        return [(student.name or student.id, number, "", "", student.section)] * bool(is_known)
+        address = (student.name or student.id, number, "", "", student.section)
+        return [address] if is_known and number.isdigit() else []
 
     def grade_rows(
         self, columns: list[Column], grades: dict[Address, list[float]], table: Table | None
@@ -254,8 +255,10 @@ def _in_comments(page: bytes) -> bytes:
 def _as_text(page: bytes) -> str:
     from markdownify import markdownify
 
-    plain = {"escape_underscores": False, "escape_asterisks": False, "heading_style": "ATX"}
-    return markdownify(page.decode(), strip=["img", "a"], **plain).strip()
+    body = re.sub(r"<title>.*?</title>", "", page.decode(), count=1, flags=re.S)
+    return markdownify(
+        body, strip=["img", "a"], escape_underscores=False, escape_asterisks=False
+    ).strip()
 
 
 _WRAPPERS = {".zip": _in_zip, ".ipynb": _in_notebook, ".py": _in_comments}

@@ -163,8 +163,8 @@ class Moodle(System):
         maxima = {row[places["maximum"]] for row in table.rows.values() if "maximum" in places}
         return [Column(title, title, points_in(maxima.pop()) if len(maxima) == 1 else None)]
 
-    def new_column(self, title: str, points: float) -> Column:
-        return Column("Grade", "Grade", points)
+    def new_column(self, title: str) -> Column:
+        return Column("Grade", "Grade", None)
 
     def addresses(self, recipient: Recipient, listed: Directory | None) -> list[Address]:
         student, origin = recipient.student, recipient.origin

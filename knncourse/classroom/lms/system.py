@@ -127,9 +127,10 @@ class System:
 
     def claim(self, sender: Sender, known: Directory) -> Claim:
         """It has no students if nobody fits. Raises `Refused` if several do."""
-        if people := self.people(sender, known):
+        people, members = self.people(sender, known), known.in_group(sender.name or sender.key)
+        # One who is on no list may be the group, from before its members were known.
+        if people and (not members or any(each.listed_by for each in people)):
             return Claim([only(people)])
-        members = known.in_group(sender.name or sender.key)
         return Claim(members, members)
 
     def people(self, sender: Sender, known: Directory) -> list[Student]:
@@ -212,8 +213,8 @@ class System:
     def columns(self, table: Table) -> list[Column]:
         return []
 
-    def new_column(self, title: str, points: float) -> Column:
-        return Column(title, title, points)
+    def new_column(self, title: str) -> Column:
+        return Column(title, title, None)
 
     def addresses(self, recipient: Recipient, listed: Directory | None) -> list[Address]:
         """The rows that are to get this student's grade. `listed` is the system's own table."""

@@ -88,8 +88,8 @@ def collect(
     ] = None,
     timezone: Zone = None,
     groups: Annotated[
-        bool, Option("--groups", help="Count each upload for its sender's whole group.")
-    ] = False,
+        bool | None, Option(help="Count each upload for its sender's group. It is remembered.")
+    ] = None,
 ) -> None:
     """Take an LMS download or a folder into submitted/. Exits with 1 if anything is left over."""
     folder = here()
