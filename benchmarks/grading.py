@@ -15,7 +15,7 @@ import psutil
 from knncourse import cells
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import read_sheets
-from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.release.course_folder import make_course
 from knncourse.course import built_in
 from tests.catalogue import answers, write_solved
 from tests.classroom import STOCK_EXECUTE

@@ -1,3 +1,3 @@
 """A Jupyter course on k-nearest neighbours: everything that is given to the student."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import tokenize
 from collections.abc import Collection
 from pathlib import Path
 
@@ -74,3 +75,29 @@ def with_function(source: str, name: str, replacement: str) -> str:
     except LookupError:
         lines += ["\n\n", replacement]
     return "".join(lines)
+
+
+def encoded_like(original: bytes, source: str) -> bytes:
+    """A changed module, in the encoding that it declares and with the line endings that it had."""
+    encoding, _ = tokenize.detect_encoding(io.BytesIO(original).readline)
+    text = source.replace("\n", "\r\n") if b"\r\n" in original else source
+    return text.encode(encoding, errors="backslashreplace")
+
+
+def bound_by(statement: ast.stmt) -> set[str]:
+    """The names that a top-level statement defines."""
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return {statement.name}
+    nodes = list(ast.walk(statement))
+    imported = [n.asname or n.name.split(".")[0] for n in nodes if isinstance(n, ast.alias)]
+    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return {*imported, *stored}
+
+
+def mentioned_in(code: ast.AST) -> set[str]:
+    """The names that some code uses and does not itself define."""
+    nodes = list(ast.walk(code))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names} - own

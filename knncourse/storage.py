@@ -4,13 +4,18 @@ import json
 import os
 import secrets
 import stat
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import psutil
 
 from knncourse.errors import CourseError
+
+NOTES = ".knncourse"
+"""In a workspace, the folder for backups and for what the course remembers."""
 
 
 def read_json(file: Path) -> dict[str, Any]:
@@ -58,8 +63,41 @@ def atomic_write(file: Path, content: str | bytes, private: bool = False) -> Non
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def provisional_write(file: Path, content: str | bytes) -> Iterator[None]:
+    """Write a file, and put it back as it was if what follows is refused."""
+    before = file.read_bytes() if file.exists() else None
+    atomic_write(file, content)
+    try:
+        yield
+    except CourseError:
+        if before is None:
+            file.unlink()
+        else:
+            atomic_write(file, before)
+        raise
+
+
 def _remove_abandoned_drafts(folder: Path) -> None:
     for draft in folder.glob(".draft-*-*"):
         with suppress(ValueError, OverflowError, OSError):
             if not psutil.pid_exists(int(draft.name.split("-")[1])):
                 draft.unlink()
+
+
+def back_up(folder: Path, files: Iterable[str]) -> Path | None:
+    """Copy those of some files that exist to a new place under the folder's `.knncourse`."""
+    backup = folder / NOTES / "backups" / f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}"
+    for file in files:
+        if (folder / file).is_file():
+            atomic_write(backup / file, (folder / file).read_bytes())
+    return backup if backup.exists() else None
+
+
+def visible_files(folder: Path, below: str = "") -> list[PurePosixPath]:
+    """By path within the folder, without hidden files, Jupyter's checkpoints or Python's caches."""
+    found = []
+    for parent, folders, names in os.walk(folder / below):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        found += [Path(parent, name) for name in names if name[0] != "."]
+    return sorted(PurePosixPath(f.relative_to(folder).as_posix()) for f in found if f.is_file())

@@ -5,17 +5,20 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from knncourse import reference
 from knncourse.course import built_in
 from knncourse.errors import CourseError
-from knncourse.lab import next_lesson
+from knncourse.storage import atomic_write
 from knncourse.student import hints
+from knncourse.student.submission import submit, write_submission
 from knncourse.student.workspace import Workspace
 from tests.catalogue import wrong
 from tests.conftest import knncourse, run_module
+from tests.killing import contents, killed_at_every_write
 
 
 def test_init_adds_only_what_is_missing(tmp_path):
@@ -99,7 +102,7 @@ def test_reset_replaces_one_function_and_keeps_a_backup(solved, body):
     wrong("manhattan", "", body).write_into(solved.root)
     file.write_bytes(before := b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     knncourse("reset", "manhattan", cwd=solved.root)
-    (backup,) = solved.notes.glob("backups/*/distances.py")
+    (backup,) = solved.notes.glob("backups/*/knnlib/distances.py")
     assert backup.read_bytes() == before
     others = [exercise.name for exercise in built_in().select("1") if exercise.name != "manhattan"]
     expected = reference.stubbed("knnlib/distances.py", keep=others)
@@ -107,16 +110,10 @@ def test_reset_replaces_one_function_and_keeps_a_backup(solved, body):
 
 
 def test_reset_of_a_lesson_and_never_of_the_solutions(solved):
-    solved.reset(built_in().select("1"))
+    solved.reset("1")
     assert (solved.knnlib / "distances.py").read_text() == reference.stubbed("knnlib/distances.py")
     with pytest.raises(CourseError, match="solutions"):
-        Workspace(reference.SOLUTIONS.resolve()).reset([built_in().exercise("euclidean")])
-
-
-def test_start_chooses_the_first_unfinished_lesson(untouched):
-    assert next_lesson(untouched).number == 1
-    shutil.copy(reference.SOLUTIONS / "knnlib/distances.py", untouched.knnlib)
-    assert next_lesson(untouched).number == min(2, len(built_in().lessons))
+        Workspace(reference.SOLUTIONS.resolve()).reset("euclidean")
 
 
 def test_nbval_fails_until_the_exercises_are_done(untouched):
@@ -126,3 +123,106 @@ def test_nbval_fails_until_the_exercises_are_done(untouched):
     assert "5 failed" in run_module(*nbval, cwd=untouched.root, expect=1)
     shutil.copy(reference.SOLUTIONS / "knnlib/distances.py", untouched.knnlib)
     run_module(*nbval, cwd=untouched.root)
+
+
+def test_init_mends_the_empty_file_of_a_full_disk(untouched):
+    (untouched.knnlib / "scan.py").write_bytes(b"")
+    (untouched.root / "assignment.json").write_text('{"assignment": "01_distances"}')
+    assert untouched.knnlib / "scan.py" in untouched.fill_in()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_reset_keeps_a_modules_encoding(solved, newline):
+    file = solved.knnlib / "distances.py"
+    file.write_text(f"# coding: gbk\n# 距离\n{file.read_text()}", "gbk", newline=newline)
+    solved.reset("manhattan")
+    assert file.read_bytes().startswith(f"# coding: gbk{newline}# 距离{newline}".encode("gbk"))
+    assert "Exercise manhattan: your code here" in file.read_text("gbk")
+
+
+@pytest.mark.parametrize("name", ["knnlib/validation.py", "validation.py", "knnlib.validation"])
+def test_reset_restores_a_given_file(untouched, name):
+    file = untouched.knnlib / "validation.py"
+    file.write_text("stray (")
+    assert untouched.reset(name).backup.read_text() == "stray ("
+    assert file.read_text() == reference.read("knnlib/validation.py")
+
+
+def test_reset_restores_a_given_function_and_no_more(solved):
+    file = solved.knnlib / "voting.py"
+    file.write_text((right := file.read_text()).replace("np.ones(labels.shape)", "0"))
+    solved.reset("vote_shares")
+    assert file.read_text() == right
+    with pytest.raises(CourseError, match=r"Did you mean knnlib/validation\.py"):
+        solved.reset("knnlib/valdation.py")
+
+
+def test_submit_scores_the_zip_and_names_what_it_leaves_out(solved):
+    (solved.knnlib / "eps.txt").write_text("0")
+    (solved.root / "scratch.py").touch()
+    reads = "float(open(__file__.replace('distances.py', 'eps.txt')).read())"
+    body = f"return np.abs(np.asarray(a, float) - np.asarray(b, float)).sum() + {reads}"
+    wrong("manhattan", "", body).write_into(solved.root)
+    done = submit(solved, built_in().lesson("1"))
+    assert [each.exercise.name for each in done.results if not each.passed] == ["manhattan"]
+    assert "scores less than this folder does, on `manhattan`" in done.notes[0]
+    assert "`knnlib/eps.txt`, `scratch.py`" in done.notes[1]
+
+
+def test_submit_refuses_what_the_grader_would(solved):
+    (solved.knnlib / "table.py").write_text("#" * 10**6)
+    with pytest.raises(CourseError, match=r"at most 1 MB.*table\.py"):
+        submit(solved, built_in().lesson("1"))
+
+
+@pytest.mark.parametrize(
+    "marker",
+    [{"version": "99.0.0"}, {"format": 99}, {"assignment": "42_from_the_future"}],
+    ids=str,
+)
+def test_a_course_that_is_too_old_says_so(untouched, marker):
+    marker = {"assignment": "01_distances"} | marker
+    (untouched.root / "assignment.json").write_text(json.dumps(marker))
+    with pytest.raises(CourseError, match="Your knncourse is too old"):
+        submit(untouched, built_in().lesson("1"))
+
+
+def test_submit_names_a_check_that_it_does_not_know(untouched):
+    marking = {"nbgrader": {"grade": True, "grade_id": "recall"}}
+    cell = {"cell_type": "code", "source": 'check("recall")', "metadata": marking}
+    atomic_write(
+        untouched.notebook(lesson := built_in().lesson("1")), json.dumps({"cells": [cell]})
+    )
+    assert "leaves out `recall`" in write_submission(untouched, lesson)[1][0]
+
+
+def test_a_killed_submit_leaves_the_old_zip_or_the_new(solved):
+    def entries(root):
+        with zipfile.ZipFile(root / "01_distances-submission.zip") as archive:
+            return {name for name in archive.namelist() if archive.read(name)}
+
+    write_submission(solved, lesson := built_in().lesson("1"))
+    old = entries(solved.root)
+    (solved.knnlib / "mine.py").write_text("x = 1")
+    for copy in killed_at_every_write(solved.root, lambda: write_submission(solved, lesson)):
+        assert entries(copy) - {"knnlib/mine.py"} == old
+    assert entries(solved.root) == old | {"knnlib/mine.py"}
+
+
+def test_a_killed_reset_loses_nothing(solved):
+    mine = (solved.knnlib / "distances.py").read_bytes()
+    for copy in killed_at_every_write(solved.root, lambda: solved.reset("1")):
+        now = (copy / "knnlib/distances.py").read_bytes()
+        assert now in (mine, (solved.knnlib / "distances.py").read_bytes())
+        assert mine in (now, *(file.read_bytes() for file in copy.glob(".knncourse/**/*.py")))
+
+
+def test_a_killed_init_is_finished_by_the_next(untouched):
+    def visible(root):
+        return {name: data for name, data in contents(root).items() if ".draft" not in name}
+
+    (untouched.root / "assignment.json").write_text('{"assignment": "01_distances"}')
+    (untouched.knnlib / "scan.py").unlink()
+    for copy in killed_at_every_write(untouched.root, untouched.fill_in):
+        Workspace(copy).fill_in()
+        assert visible(copy) == visible(untouched.root)

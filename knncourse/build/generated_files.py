@@ -14,6 +14,7 @@ from knncourse.build.notebooks import as_text, attach_cover, finished_notebook, 
 from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.judge.model import Lesson
+from knncourse.storage import atomic_write
 
 ROOT = reference.SOLUTIONS.parent
 # What the build last wrote. A file that matches none of it has been worked in.
@@ -37,7 +38,7 @@ def build(rerun: Collection[Lesson] = ()) -> tuple[list[str], list[str]]:
     written, kept = [], []
     for lesson in built_in().lessons:
         if lesson in rerun or _is_stale(lesson):
-            _write(_stored(lesson), as_text(_run(lesson)))
+            atomic_write(_stored(lesson), as_text(_run(lesson)))
             written.append(f"solutions/notebooks/{lesson.name}.ipynb")
     untouched = (_read(RECORD) or "").splitlines(keepends=True)
     wanted = dict(_student_files())
@@ -46,11 +47,11 @@ def build(rerun: Collection[Lesson] = ()) -> tuple[list[str], list[str]]:
         if current == text:
             continue
         if current is None or _record({file: current}) in untouched:
-            _write(ROOT / file, text)
+            atomic_write(ROOT / file, text)
             written.append(file)
         else:
             kept.append(file)
-    _write(RECORD, _record(wanted))
+    atomic_write(RECORD, _record(wanted))
     return written, kept
 
 
@@ -104,8 +105,3 @@ def _record(files: dict[str, str]) -> str:
 
 def _read(file: Path) -> str | None:
     return file.read_text(encoding="utf-8", errors="replace") if file.exists() else None
-
-
-def _write(file: Path, text: str) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(text, encoding="utf-8", newline="\n")

@@ -27,11 +27,11 @@ def finished_notebook(lesson: Lesson) -> NotebookNode:
         if "tags" in written:
             cell.metadata.tags = written["tags"]
         if "question" in written:
-            _for_nbgrader(cell, written["question"], solution=True, points=written["points"])
+            for_nbgrader(cell, written["question"], solution=True, points=written["points"])
         elif cell.cell_type == "code" and (checked := _CHECK.fullmatch(cell.source)):
-            _for_nbgrader(cell, checked[1], points=built_in().exercise(checked[1]).points)
+            for_nbgrader(cell, checked[1], points=built_in().exercise(checked[1]).points)
         elif cell.cell_type == "code" and "begin(" in cell.source:
-            _for_nbgrader(cell, "set_up")
+            for_nbgrader(cell, "set_up")
     checks = [name for name, cell in graded_cells(cells) if cell.cell_type == "code"]
     if checks != [exercise.name for exercise in lesson.exercises]:
         raise CourseError(f"{lesson.name}.md must check each of its exercises once, in order.")
@@ -75,8 +75,8 @@ def as_text(notebook: NotebookNode) -> str:
     return nbformat.writes(notebook) + "\n"
 
 
-def _for_nbgrader(
-    cell: NotebookNode, name: str, solution: bool = False, points: int | None = None
+def for_nbgrader(
+    cell: NotebookNode, name: str, solution: bool = False, points: float | None = None
 ) -> None:
     cell.metadata.deletable = False
     cell.metadata.editable = solution

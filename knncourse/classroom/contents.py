@@ -15,9 +15,9 @@ from knncourse.classroom.work import Work, answers_in
 from knncourse.course import built_in
 from knncourse.judge.model import Lesson
 from knncourse.storage import parse_json
+from knncourse.student.graded import MAX_MODULE_BYTES, is_graded
 from knncourse.student.submission import FORMAT, MANIFEST
 
-MAX_MODULE_BYTES = 1_000_000
 MAX_PATH_BYTES = 150
 # A student who zips a whole clone hands in the course's own folders as well.
 _THE_COURSES = re.compile(r"(^|/)(knncourse/(checks|figures)|tests/catalogue)/")
@@ -58,8 +58,8 @@ def pick_work(files: Files, lesson: Lesson) -> Work:
             notes.append(f"`{module}` was graded, but it also holds `{'`, `'.join(others)}`.")
         if module.match(lesson.file):
             home = module.parents[lesson.file.count("/")]
-            inside = (p for p in files if p.is_relative_to(home / "knnlib") and p.suffix == ".py")
-            modules = {path.relative_to(home).as_posix(): files[path] for path in inside}
+            inside = {p.relative_to(home): files[p] for p in files if p.is_relative_to(home)}
+            modules = {str(path): data for path, data in inside.items() if is_graded(path)}
         else:
             for earlier in built_in().lessons_before(lesson):
                 if loose := _versions(files, earlier, assignment=lesson.name):

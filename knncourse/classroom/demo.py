@@ -11,7 +11,7 @@ from knncourse.classroom import schedule
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grading import sandbox
 from knncourse.classroom.grading.command import grade
-from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.release.course_folder import make_course
 from knncourse.classroom.report.page import write_report
 from knncourse.course import built_in
 from knncourse.errors import CourseError

@@ -11,7 +11,7 @@ from typing import Any
 
 from knncourse.classroom.lock import exclusively
 from knncourse.classroom.times import zone_called
-from knncourse.course import built_in
+from knncourse.course import of_class
 from knncourse.errors import CourseError
 from knncourse.judge import Course, Lesson
 from knncourse.storage import atomic_write, read_json
@@ -74,7 +74,7 @@ class ClassFolder:
 
     @property
     def course(self) -> Course:
-        return built_in()
+        return of_class(self.root)
 
     @property
     def seed(self) -> str:

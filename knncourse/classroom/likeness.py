@@ -18,7 +18,9 @@ def stub(file: str) -> bytes:
 
 
 def _exercises_in(module: bytes, lesson: Lesson) -> list[str]:
-    statements = statements_in(module)
+    # Someone who has not yet updated lacks the instructor's exercises, so has not touched them.
+    statements = statements_in("".join(exercise.stub for exercise in lesson.exercises))
+    statements += statements_in(module)
     functions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
     try:
         return [

@@ -15,6 +15,7 @@ from knncourse.feedback import text
 from knncourse.feedback.terminal import print_results
 from knncourse.judge.model import Exercise
 from knncourse.judge.processes import warm_up
+from knncourse.storage import atomic_write
 from knncourse.student import hints, progress
 from knncourse.student.carry_over import carry_over
 from knncourse.student.fingerprints import Fingerprints
@@ -93,10 +94,31 @@ def solution(name: str) -> None:
 
 @app.command()
 def reset(name: str) -> None:
-    """Put back the stub of an exercise, or of a whole lesson, and keep a backup."""
+    """Put back an exercise's stub, a lesson's module or a given file, and keep a backup."""
+    done = Workspace.here().reset(name)
+    print(f"Reset {name}." + (f" Your version is in {done.backup}" if done.backup else ""))
+
+
+@app.command()
+def update(
+    archive: Annotated[
+        Path | None, typer.Argument(metavar="[ZIP]", help="A corrected assignment.")
+    ] = None,
+) -> None:
+    """Bring in a corrected assignment, or the installed course's newer lessons. Keeps your work."""
+    from knncourse.student import update as updating
+
     workspace = Workspace.here()
-    backup = workspace.reset(workspace.course.select(name))
-    print(f"Reset {name}." + (f" Your version is in {backup}" if backup else ""))
+    done = updating.update(workspace, archive)
+    for line in (*done.changes, *done.notes):
+        print(line)
+    if done.files:
+        print("Your code and your answers are kept. Reload these files if you have them open.")
+    elif not (done.changes or done.notes):
+        how = " To bring in a corrected assignment, give its zip: knncourse update ZIP"
+        print("Everything is up to date." + how * (not archive and bool(workspace.release)))
+    if done.backup:
+        print(f"The files as they were are in {done.backup}")
 
 
 @app.command()
@@ -104,15 +126,15 @@ def submit(
     lesson: Annotated[str | None, typer.Argument(help="Needed outside an assignment.")] = None,
 ) -> None:
     """Write one zip to hand in, and say what it scores."""
-    from knncourse.student.submission import write_submission
+    from knncourse.student import submission
 
     workspace = Workspace.here()
     chosen = workspace.course.lesson(lesson) if lesson else workspace.assignment
     if not chosen:
         raise CourseError("Say which lesson to hand in, as in `knncourse submit 1`.")
-    file, reminders = write_submission(workspace, chosen)
-    print_results(console, workspace.check(chosen.exercises))
-    print("", *reminders, f"Hand in this file: {file}", sep="\n")
+    done = submission.submit(workspace, chosen)
+    print_results(console, done.results)
+    print("", *done.notes, f"Hand in this file: {done.file}", sep="\n")
 
 
 def _prepare(workspace: Workspace) -> None:
@@ -120,6 +142,8 @@ def _prepare(workspace: Workspace) -> None:
     print(f"Your workspace is {workspace.root}" + (f" ({len(added)} files added)" if added else ""))
     for file in carry_over(workspace):
         print(f"Brought in your {file} from an earlier assignment.")
+    if workspace.is_behind:
+        print("There is a newer version of these lessons. `knncourse update` brings it in.")
 
 
 def _undertaken(workspace: Workspace) -> list[Exercise]:
@@ -149,9 +173,8 @@ def _check_once(workspace: Workspace, exercises: list[Exercise], as_json: bool) 
         print_results(console, results)
         diagnosis = results[0].diagnosis if len(results) == 1 else None
         if diagnosis and (picture := diagnosis.picture()):
-            workspace.notes.mkdir(exist_ok=True)
             file = workspace.notes / f"{exercises[0].name}.png"
-            file.write_bytes(picture.png)
+            atomic_write(file, picture.png)
             print(f"A picture of this case: {file}")
     return all(result.passed for result in results)
 

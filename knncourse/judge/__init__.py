@@ -4,6 +4,7 @@ Nothing in this package imports student code, or knows a lesson: it is given a `
 """
 
 from knncourse.judge.course import Course
+from knncourse.judge.definition import exercise
 from knncourse.judge.evidence import Evidence, behaves_like
 from knncourse.judge.model import (
     Budget,
@@ -34,4 +35,5 @@ __all__ = [
     "Verdict",
     "Wrong",
     "behaves_like",
+    "exercise",
 ]

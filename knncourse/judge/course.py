@@ -21,7 +21,9 @@ class Course:
         return [exercise for lesson in self.lessons for exercise in lesson.exercises]
 
     def exercises_before(self, exercise: Exercise) -> list[Exercise]:
-        return list(takewhile(lambda other: other.name != exercise.name, self.exercises))
+        """Those that could be lent to it."""
+        earlier = takewhile(lambda other: other.name != exercise.name, self.exercises)
+        return [other for other in earlier if not other.stub]
 
     def lessons_before(self, lesson: Lesson) -> list[Lesson]:
         return list(takewhile(lambda other: other.name != lesson.name, self.lessons))

@@ -85,7 +85,7 @@ class Exercise:
     """Raises `Wrong` unless the value is a right answer. The value may be any plain data."""
     parts: tuple[Part, ...]
     mistakes: tuple[Mistake, ...]
-    hints: tuple[str, str, str]
+    hints: tuple[str, ...]
     explanation: str
     simplify: tuple[Step, ...] = ()
     harness: Callable[..., Any] | None = None
@@ -95,6 +95,8 @@ class Exercise:
     """A picture of a wrong answer to a case."""
     libraries: tuple[str, ...] = ()
     """What the exercise may import besides the standard library, NumPy and knnlib."""
+    stub: str = ""
+    """Only an instructor's own exercise has one. Its solution is private, and never lent."""
 
     @property
     def points(self) -> int:

@@ -75,8 +75,7 @@ def _offer_reset(request: _Request) -> Reply:
 
 
 def _reset(request: _Request) -> Reply:
-    workspace = request.site.workspace
-    backup = workspace.reset(workspace.course.select(request.name))
+    backup = request.site.workspace.reset(request.name).backup
     if not backup:
         return _open(request)
     return _open(request) | {"hint": f"Your version is kept in `{request.site.path_of(backup)}`."}

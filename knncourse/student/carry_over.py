@@ -1,10 +1,14 @@
 """Carries a student's modules from earlier assignment folders into the current one."""
 
-import shutil
+import os
+from contextlib import suppress
 from pathlib import Path
 
-from knncourse import reference
-from knncourse.student.workspace import ASSIGNMENT_FILE, Workspace
+from knncourse.errors import CourseError
+from knncourse.merge.records import WHOLE, digest
+from knncourse.storage import atomic_write
+from knncourse.student.assignment import ASSIGNMENT_FILE
+from knncourse.student.workspace import Workspace
 
 
 def carry_over(workspace: Workspace) -> list[str]:
@@ -12,32 +16,40 @@ def carry_over(workspace: Workspace) -> list[str]:
     assignment = workspace.assignment
     if not assignment:
         return []
-    carried = []
+    carried, others = [], [Workspace(folder) for folder in neighbours(workspace)]
     for lesson in workspace.course.lessons_before(assignment):
         own, last_carried = workspace.root / lesson.file, workspace.notes / "carried" / lesson.file
-        stub = reference.stubbed(lesson.file).encode()
-        versions = [folder / lesson.file for folder in neighbours(workspace)]
-        worked = [file for file in versions if _content(file) not in (None, stub)]
-        if not worked or _content(own) not in (None, stub, _content(last_carried)):
+        worked = [each.root / lesson.file for each in others if _is_worked(each, lesson.file)]
+        if not worked:
             continue
         latest = max(worked, key=lambda file: file.stat().st_mtime)
-        if _content(latest) != _content(own):
-            for copy in (own, last_carried):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(latest, copy)
-            carried.append(lesson.file)
+        if _is_worked(workspace, lesson.file) and _digest(own) not in map(
+            _digest, (last_carried, latest)
+        ):
+            continue
+        carried += [lesson.file] * (_digest(own) != _digest(latest))
+        for copy in (own, last_carried):
+            if _digest(copy) != _digest(latest):
+                atomic_write(copy, latest.read_bytes())
+                os.utime(copy, ns=(latest.stat().st_atime_ns, latest.stat().st_mtime_ns))
     return carried
+
+
+def _is_worked(workspace: Workspace, file: str) -> bool:
+    as_given: list[str | None] = [None]
+    with suppress(CourseError):
+        recorded = workspace.records(workspace.release).get(file, {}).get(WHOLE)
+        as_given = [None, recorded, digest(workspace.given_text(file))]
+    return _digest(workspace.root / file) not in as_given
 
 
 def neighbours(workspace: Workspace) -> list[Path]:
     """The other assignments that have been put beside this one."""
     root = workspace.root
-    # Windows unzips 02_linear_scan.zip to 02_linear_scan/02_linear_scan.
-    shelf = root.parent.parent if root.parent.name == root.name else root.parent
-    places = [shelf / lesson.name for lesson in workspace.course.lessons]
+    places = [workspace.shelf / lesson.name for lesson in workspace.course.lessons]
     places += [place / place.name for place in places]
     return [place for place in places if place != root and (place / ASSIGNMENT_FILE).is_file()]
 
 
-def _content(file: Path) -> bytes | None:
-    return file.read_bytes().replace(b"\r\n", b"\n") if file.is_file() else None
+def _digest(file: Path) -> str | None:
+    return digest(file.read_bytes()) if file.is_file() else None

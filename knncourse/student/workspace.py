@@ -1,26 +1,32 @@
 """A student's folder. Nothing here replaces work without keeping it."""
 
-import json
-import shutil
-import tempfile
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
-from importlib.util import decode_source
 from pathlib import Path
 from typing import Self
 
 from knncourse import cells, reference
-from knncourse.course import built_in
+from knncourse.course import CLASS_VARIABLE, built_in, of_class, stub_of
 from knncourse.errors import CourseError
 from knncourse.judge import Course, Exercise, Lesson
 from knncourse.judge.judge import PUBLIC_SEED, Judge
 from knncourse.judge.result import Result
-from knncourse.source import function_source, modules_in, with_function
-
-ASSIGNMENT_FILE = "assignment.json"
-"""Marks a folder that an instructor released: one notebook, with `knnlib` beside it."""
+from knncourse.merge.files import record_of
+from knncourse.merge.records import (
+    WHOLE,
+    Record,
+    digest,
+    first_release,
+    read_records,
+    write_records,
+)
+from knncourse.source import modules_in
+from knncourse.storage import NOTES, atomic_write
+from knncourse.student.assignment import ASSIGNMENT_FILE, Assignment, parse_assignment
+from knncourse.student.handout import read_handout
+from knncourse.student.reset import Reset, reset
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,12 @@ class Workspace:
 
     @property
     def course(self) -> Course:
-        return built_in()
+        """With the instructor's own exercises, in an assignment."""
+        if class_folder := os.environ.get(CLASS_VARIABLE):
+            is_being_graded = self.root.is_relative_to(Path(class_folder, "autograded"))
+            if is_being_graded:
+                return of_class(Path(class_folder))
+        return self.release.course if self.release else built_in()
 
     @property
     def knnlib(self) -> Path:
@@ -52,19 +63,17 @@ class Workspace:
 
     @property
     def notes(self) -> Path:
-        """Where the course keeps backups and remembers which hints were shown."""
-        return self.root / ".knncourse"
+        return self.root / NOTES
+
+    @property
+    def release(self) -> Assignment | None:
+        """What the instructor released as this folder, or None in self-study."""
+        file = self.root / ASSIGNMENT_FILE
+        return parse_assignment(file.read_bytes()) if file.exists() else None
 
     @property
     def assignment(self) -> Lesson | None:
-        """The lesson that this folder was released for, or None in self-study."""
-        file = self.root / ASSIGNMENT_FILE
-        if not file.exists():
-            return None
-        try:
-            return self.course.lesson(json.loads(file.read_bytes())["assignment"])
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise CourseError(f"{file} is damaged. Copy it from the release again.") from None
+        return self.course.lesson(self.release.name) if self.release else None
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -76,11 +85,18 @@ class Workspace:
     def judge(self, seed: str = PUBLIC_SEED) -> Judge:
         return Judge(self.course, self.knnlib, seed)
 
+    def points(self) -> dict[str, float]:
+        """What the instructor has made each exercise worth. Empty in self-study."""
+        release, lesson = self.release, self.assignment
+        if not release or not lesson:
+            return {}
+        if release.points:  # An exercise whose check was deleted is not graded.
+            return {each.name: 0.0 for each in lesson.exercises} | release.points
+        file = self.notebook(lesson)
+        return cells.points(cells.parse(file.read_bytes())) if file.exists() else {}
+
     def check(self, exercises: Sequence[Exercise], seed: str = PUBLIC_SEED) -> list[Result]:
-        """In an assignment, each exercise is worth what the instructor's notebook says."""
-        points = {}
-        if self.assignment and (file := self.notebook(self.assignment)).exists():
-            points = cells.points(cells.parse(file.read_bytes()))
+        points = self.points()
         with self.judge(seed) as judge:
             return [
                 judge.check(each).worth(points.get(each.name, each.points)) for each in exercises
@@ -93,60 +109,128 @@ class Workspace:
                 files[file] = file.read_bytes()
         return files
 
-    def fill_in(self) -> list[Path]:
-        """Add the stubs and notebooks that are missing, and return them."""
-        added = [
-            _create(self.root / file, reference.stubbed(file))
-            for file in reference.library_files()
-            if not (self.root / file).exists()
-        ]
-        for lesson in self.lessons:
-            if not self.notebook(lesson).exists():
-                from knncourse.build.notebooks import as_text, student_notebook  # Slow to import.
+    @property
+    def given_files(self) -> list[str]:
+        return [*self.course.library, *self._notebooks]
 
-                added.append(_create(self.notebook(lesson), as_text(student_notebook(lesson))))
-        return added
+    def given_text(self, file: str) -> str:
+        """A module or a notebook, as a student first gets it."""
+        if file in self._notebooks:
+            from knncourse.build.notebooks import as_text, student_notebook  # Slow to import.
 
-    def reset(self, exercises: list[Exercise]) -> Path | None:
-        """Put back the stubs of some exercises of one lesson. Returns the backup."""
-        if self.root == reference.SOLUTIONS.resolve():
-            raise CourseError("These are the course's solutions, so they are not reset.")
-        lesson = self.course.lesson_of(exercises[0])
-        file, source = self.root / lesson.file, reference.stubbed(lesson.file)
-        if not file.exists():
-            _create(file, source)
+            return as_text(student_notebook(built_in().lesson(self._notebooks[file])))
+        edited = self.release.edited if self.release else {}
+        return edited.get(file) or stub_of(self.course, file)
+
+    def records(self, release: Assignment | None) -> dict[str, Record]:
+        """Of the version that each file began as, or was last brought up to."""
+        records = dict(first_release())
+        if release:
+            records[f"{release.name}.ipynb"] = records.get(f"notebooks/{release.name}.ipynb", {})
+            records |= release.given
+        return records | read_records(self.notes / "given.json")
+
+    def remember(self, records: Mapping[str, Record]) -> None:
+        file = self.notes / "given.json"
+        built = [lesson for lesson in built_in().lessons if _in_self_study(lesson) in records]
+        write_records(file, read_records(file) | dict(records) | _sources_of(built))
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether `update` has something to bring. This is quick, and builds no notebook."""
+        if self.release:
+            return self.newer_release() is not None
+        if self.root in (reference.SOLUTIONS.resolve(), reference.SOLUTIONS.parent.resolve()):
+            return False
+        records = self.records(None)
+        return any(
+            records.get(file, {}).get(WHOLE) != digest(self.given_text(file))
+            for file in self.course.library
+        ) or any(records.get(file) != each for file, each in _sources_of(self.lessons).items())
+
+    def newer_release(self) -> Path | None:
+        """The latest zip of this assignment in the folder or beside it, if it is newer."""
+        if not (current := self.release):
             return None
-        if len(exercises) == 1:
-            name = exercises[0].name
-            try:
-                current = decode_source(file.read_bytes())
-            except (SyntaxError, UnicodeError):
-                raise CourseError(
-                    f"{lesson.file} is not saved as UTF-8. Save it as UTF-8, "
-                    f"or reset all of it with `knncourse reset {lesson.number}`."
-                ) from None
-            source = with_function(current, name, function_source(source, name))
-        backup = self._back_up(file)
-        file.write_text(source, encoding="utf-8")
-        return backup
+        offers = {}
+        for folder in {self.root, self.root.parent, self.shelf}:
+            for archive in folder.glob(f"{current.name}*.zip"):
+                with suppress(CourseError, OSError):
+                    marker = read_handout(archive, ASSIGNMENT_FILE.__eq__)[ASSIGNMENT_FILE]
+                    offers[archive] = parse_assignment(marker)
+        newer = [
+            archive
+            for archive, offer in offers.items()
+            if offer.name == current.name and offer.released > current.released
+        ]
+        return max(newer, key=lambda archive: offers[archive].released, default=None)
 
-    def next_hints(self, exercise: Exercise) -> tuple[str, ...]:
-        """The hints shown so far, and one more."""
-        record = self.notes / "hints" / exercise.name
-        record.parent.mkdir(parents=True, exist_ok=True)
-        with record.open("a") as tally:
-            tally.write("|")
-        return exercise.hints[: record.stat().st_size]
+    @property
+    def shelf(self) -> Path:
+        """Where a student keeps their assignments."""
+        # Windows unzips 02_linear_scan.zip to 02_linear_scan/02_linear_scan.
+        parent = self.root.parent
+        return parent.parent if parent.name == self.root.name else parent
 
-    def _back_up(self, file: Path) -> Path:
-        backups = self.notes / "backups"
-        backups.mkdir(parents=True, exist_ok=True)
-        folder = tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M}-", dir=backups)
-        return Path(shutil.copy2(file, folder))
+    def fill_in(self) -> list[Path]:
+        """Add the stubs and notebooks that are missing or empty, and return them."""
+        paths = {file: self.root / file for file in self.given_files}
+        lacking = [file for file, path in paths.items() if not path.exists() or _is_empty(path)]
+        texts = {file: self.given_text(file).encode() for file in lacking}
+        if texts:  # First, so that no file is ever there without its record.
+            self._renew_given_modules()
+            self.remember({file: record_of(file, text) for file, text in texts.items()})
+        for file, text in texts.items():
+            atomic_write(paths[file], text)
+        return [paths[file] for file in lacking]
+
+    def reset(self, name: str) -> Reset:
+        """Put back an exercise, a lesson's module, a given function or a given file."""
+        self.require_a_students_own()
+        given = {file: self.given_text(file) for file in self.course.library}
+        done = reset(self.root, self.course, given, name)
+        if done.name not in self._lesson_files:
+            self._renew_given_modules()
+        if digest(done.file.read_bytes()) == digest(text := given[done.name]):
+            self.remember({done.name: record_of(done.name, text.encode())})
+        return done
+
+    def require_a_students_own(self) -> None:
+        if self.root == reference.SOLUTIONS.resolve():
+            raise CourseError("These are the course's solutions, so they are not changed.")
+
+    def _renew_given_modules(self) -> None:
+        """They work only as one set, so a new one brings any that are old and untouched with it."""
+        records, renewed = self.records(self.release), {}
+        for file in self.course.library.keys() - self._lesson_files:
+            path, text = self.root / file, self.given_text(file).encode()
+            was = records.get(file, {}).get(WHOLE)
+            if path.is_file() and digest(path.read_bytes()) == was != digest(text):
+                atomic_write(path, text)
+                renewed[file] = record_of(file, text)
+        if renewed:
+            self.remember(renewed)
+
+    @property
+    def _lesson_files(self) -> set[str]:
+        return {lesson.file for lesson in self.course.lessons}
+
+    @property
+    def _notebooks(self) -> dict[str, str]:
+        """Each lesson's name, by the path of its notebook."""
+        folder = "" if self.release else "notebooks/"
+        return {f"{folder}{lesson.name}.ipynb": lesson.name for lesson in self.lessons}
 
 
-def _create(file: Path, text: str) -> Path:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("x", encoding="utf-8", newline="\n") as stream:
-        stream.write(text)
-    return file
+def _in_self_study(lesson: Lesson) -> str:
+    return f"notebooks/{lesson.name}.ipynb"
+
+
+def _sources_of(lessons: Sequence[Lesson]) -> dict[str, Record]:
+    """Records of the texts that notebooks are built from."""
+    files = (f"lessons/{lesson.name}.md" for lesson in lessons)
+    return {file: {WHOLE: digest(reference.read(file))} for file in files}
+
+
+def _is_empty(file: Path) -> bool:
+    return file.is_file() and not file.stat().st_size

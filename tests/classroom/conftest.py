@@ -12,7 +12,7 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import read_sheets
 from knncourse.classroom.gradebook import open_gradebook
 from knncourse.classroom.grading import command
-from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.release.course_folder import make_course
 from knncourse.classroom.report.flags import open_flags
 from knncourse.course import built_in
 from tests.catalogue import write_solved, wrong

@@ -20,7 +20,7 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.grading import command, pool
 from knncourse.classroom.pages.refresh import refresh
-from knncourse.classroom.release.assignments import make_course
+from knncourse.classroom.release.course_folder import make_course
 from knncourse.classroom.release.points import reweigh
 from knncourse.classroom.report.page import write_report
 from knncourse.errors import CourseError

@@ -1,31 +1,41 @@
 """Recovers a student's written answers from a notebook in any state."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
-from itertools import takewhile
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 from urllib.parse import quote
 
 from knncourse import cells
 from knncourse.cells import Cell
 from knncourse.classroom.assessments.record import Answer
+from knncourse.merge.records import digest
 
 MAX_CHARACTERS = 20_000
 
 
-def recover_answers(master: list[Cell], submitted: list[Cell]) -> dict[str, Answer | None]:
-    """By question: blank if there is plainly no answer, None if it cannot be found."""
+def recover_answers(
+    master: list[Cell], submitted: list[Cell], earlier: Collection[str] = ()
+) -> dict[str, Answer | None]:
+    """By question: blank if there is plainly no answer, None if it cannot be found.
+
+    `earlier` has the digests of cells that only earlier releases had.
+    """
     questions = (name for name, cell in cells.graded_cells(master) if cells.is_question(cell))
-    return {name: _recover(name, master, submitted) for name in questions}
+    return {name: _recover(name, master, submitted, earlier) for name in questions}
 
 
-def _recover(name: str, master: list[Cell], submitted: list[Cell]) -> Answer | None:
+def _recover(
+    name: str, master: list[Cell], submitted: list[Cell], earlier: Collection[str]
+) -> Answer | None:
     original = dict(cells.graded_cells(master))[name]
     prompt = master[master.index(original) - 1]
     given = {cell["source"] for cell in master}
 
     def is_added(cell: Cell) -> bool:
-        return cell["source"] not in given and not dict(cells.graded_cells([cell]))
+        is_given = cell["source"] in given or digest(cell["source"]) in earlier
+        return not is_given and not dict(cells.graded_cells([cell]))
 
     def is_answer_cell(cell: Cell) -> bool:
         return name in dict(cells.graded_cells([cell]))
@@ -33,7 +43,9 @@ def _recover(name: str, master: list[Cell], submitted: list[Cell]) -> Answer | N
     found: list[Cell] = []
     for place, cell in enumerate(submitted):
         # An answer is often typed into a new cell, just below the question or its answer cell.
-        if is_answer_cell(cell) or cell["source"] == prompt["source"]:
+        following = islice(dropwhile(is_added, submitted[place + 1 :]), 1)
+        was_the_prompt = digest(cell["source"]) in earlier and any(map(is_answer_cell, following))
+        if is_answer_cell(cell) or cell["source"] == prompt["source"] or was_the_prompt:
             found += [cell] * is_answer_cell(cell)
             found += takewhile(is_added, submitted[place + 1 :])
     answer = _joined([_read(cell) for cell in found])

@@ -19,7 +19,7 @@ from knncourse.judge import Course, Lesson
 
 _PACKAGE = Path(knncourse.__file__).parent
 _DECIDING = (
-    *("checks", "geometry", "data", "judge", "worker", "feedback", "source.py"),
+    *("checks", "geometry", "data", "judge", "worker", "feedback", "own", "source.py"),
     *("classroom/grading", "classroom/assessments", "classroom/contents.py"),
 )
 _IMPORT = re.compile(r"^\s*(?:from|import) +(\w+)", re.M)

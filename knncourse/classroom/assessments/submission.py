@@ -14,6 +14,7 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
 from knncourse.storage import read_json
+from knncourse.student.assignment import ASSIGNMENT_FILE
 
 FIRST_RECORD = "assessment.json"
 """Where 0.1.0 kept its record: in `autograded/`, which nbgrader deletes and copies to students."""
@@ -66,7 +67,8 @@ class Submission:
 
     @cached_property
     def answers(self) -> dict[str, Answer | None]:
-        return recover_answers(self.master, cells.parse(self.work.notebook or b""))
+        earlier = read_json(self.folder.release(self.lesson) / ASSIGNMENT_FILE).get("earlier", ())
+        return recover_answers(self.master, cells.parse(self.work.notebook or b""), set(earlier))
 
     @property
     def module(self) -> str:

@@ -15,9 +15,9 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradescope.archive import COURSE_FOLDER
 from knncourse.classroom.grading import sandbox
 from knncourse.classroom.grading.assessor import assess
-from knncourse.classroom.grading.staging import stage
 from knncourse.errors import CourseError
 from knncourse.judge.judge import PUBLIC_SEED, Judge
+from knncourse.student.graded import stage
 
 
 def run(root: Path) -> None:
@@ -83,7 +83,7 @@ def _receipt(submission: Submission, marked: Collection[str]) -> str:
     """Tells at once of a wrong file, and no more than the student's own notebook does."""
     lines = [*submission.work.notes, "On the data in your notebook (marks come from fresh data):"]
     with tempfile.TemporaryDirectory() as scratch:
-        knnlib = stage(submission, Path(scratch))
+        knnlib = stage(submission.folder.course, submission.work.modules, Path(scratch))
         with Judge(submission.folder.course, knnlib, PUBLIC_SEED, confined=True) as judge:
             for exercise in (each for each in submission.lesson.exercises if each.name in marked):
                 passes = judge.score(exercise) == exercise.points

@@ -10,11 +10,11 @@ from knncourse.classroom.assessments import fingerprints
 from knncourse.classroom.assessments.answers import recover_answers
 from knncourse.classroom.assessments.record import Answer, Assessment, Check, Flag, digest
 from knncourse.classroom.assessments.submission import Submission
-from knncourse.classroom.grading.staging import stage
 from knncourse.classroom.pages.listings import excerpt
 from knncourse.feedback.html import result_html
 from knncourse.judge.judge import PUBLIC_SEED, Judge
 from knncourse.judge.result import Result
+from knncourse.student.graded import stage
 
 
 def assess(submission: Submission, confined: bool) -> Assessment:
@@ -55,7 +55,12 @@ def _judge(
     # Not in autograded/, where opening the notebook in Jupyter would run the code unconfined.
     with (
         tempfile.TemporaryDirectory(prefix="knncourse-", ignore_cleanup_errors=True) as scratch,
-        Judge(folder.course, stage(submission, Path(scratch)), folder.seed, confined) as judge,
+        Judge(
+            folder.course,
+            stage(folder.course, submission.work.modules, Path(scratch)),
+            folder.seed,
+            confined,
+        ) as judge,
     ):
         for exercise in submission.lesson.exercises:
             if (name := exercise.name) not in points:

@@ -21,12 +21,15 @@ from knncourse.classroom.grading.assessor import assess
 from knncourse.classroom.grading.hooks.lookup import find_submission
 from knncourse.classroom.grading.marks import record
 from knncourse.classroom.grading.sandbox import require_confinement
-from knncourse.classroom.grading.staging import stage
 from knncourse.classroom.pages.formgrader import answer_source, formgrader_notebook
 from knncourse.classroom.pages.refresh import NBGRADERS_FILES, refresh
 from knncourse.classroom.rubrics.questions import read_questions
+from knncourse.course import CLASS_VARIABLE
 from knncourse.errors import CourseError
 from knncourse.judge.judge import SEED_VARIABLE
+from knncourse.storage import atomic_write
+from knncourse.student.assignment import ASSIGNMENT_FILE
+from knncourse.student.graded import stage
 
 
 class RebuildingExporter(NotebookExporter):
@@ -48,10 +51,13 @@ class RebuildingExporter(NotebookExporter):
 
     def _in_a_kernel(self, submission: Submission, resources: Any) -> Any:
         """The instructor has put nbgrader's `Execute` back, so the modules must be beside it."""
+        folder = submission.folder
         submission.record.unlink(missing_ok=True)
         try:
-            stage(submission, submission.autograded)
-            with setenv(**{SEED_VARIABLE: submission.folder.seed}):
+            stage(folder.course, submission.work.modules, submission.autograded)
+            marker = json.dumps({"assignment": submission.assignment})
+            atomic_write(submission.autograded / ASSIGNMENT_FILE, marker)
+            with setenv(**{SEED_VARIABLE: folder.seed, CLASS_VARIABLE: str(folder.root)}):
                 return super().from_filename(str(submission.notebook), resources)
         finally:
             _clear(submission)

@@ -13,7 +13,7 @@ from typing import Any
 
 from nbgrader.api import Gradebook, SubmittedAssignment
 from nbgrader.apps.api import NbGraderAPI
-from nbgrader.converters import Autograde, GenerateFeedback
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.server_extensions.formgrader import apihandlers
 from nbgrader.utils import rmtree
 from sqlalchemy import func
@@ -22,6 +22,7 @@ from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.grade_sheet import read_sheet
 from knncourse.classroom.grading.hooks.lookup import find_lesson, find_submission
 from knncourse.classroom.pages.refresh import refresh
+from knncourse.classroom.release.assignments import release
 from knncourse.errors import CourseError
 from knncourse.storage import atomic_write
 
@@ -35,6 +36,7 @@ Row = dict[str, Any]
 def install() -> None:
     for kind, method, override in (
         (Autograde, "init_notebooks", _find_all_work),
+        (GenerateAssignment, "init_notebooks", _release_lessons),
         (GenerateFeedback, "init_notebooks", _write_the_courses_feedback),
         (NbGraderAPI, "get_submissions", _list_an_assignment),
         (NbGraderAPI, "get_notebook_submissions", _list_an_assignment),
@@ -70,6 +72,26 @@ def _bring_forward(work: Submission) -> None:
             rmtree(str(work.autograded))
     if not notebook.exists() and not work.submitted.is_symlink():
         atomic_write(notebook, _NO_NOTEBOOK)
+
+
+def _release_lessons(converter: GenerateAssignment, stock: Stock) -> None:
+    """nbgrader would copy all of `source/`, solved modules and backups too, and leave the zip."""
+    stock(converter)
+    for name in [*converter.assignments]:
+        found = find_lesson(converter.coursedir.root, Path(name).name)
+        if found and (converter.force or not found[0].release(found[1]).exists()):
+            del converter.assignments[name]
+            try:
+                done = release(*found, config=converter.config)
+            except CourseError as error:
+                converter.log.error("%s", error)
+                raise NbGraderException(str(error)) from None
+            for note in done.notes:
+                converter.log.warning("%s", note)
+            converter.log.info("Released %s", done.zip)
+        elif found:
+            del converter.assignments[name]
+            converter.log.info("Skipping %s, which is released. Use --force.", found[1].name)
 
 
 def _write_the_courses_feedback(converter: GenerateFeedback, stock: Stock) -> None:

@@ -1,0 +1,116 @@
+"""Cases and answers as plain data: their sizes, and when two are the same."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from knncourse.judge import Case, Malformed, Wrong
+from knncourse.judge.display import show
+from knncourse.worker import wire
+
+SEQUENCES = (list, tuple, np.ndarray)
+
+
+def as_sent(value: Any) -> Any:
+    """A copy, as it arrives on the other side of the wire."""
+    return wire.unpack(wire.pack(value))
+
+
+def leaves(value: Any) -> list[Any]:
+    """The numbers and strings in a value, in order."""
+    if isinstance(value, np.ndarray):
+        return value.ravel().tolist()
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [leaf for item in value for leaf in leaves(item)]
+    return [value]
+
+
+def with_leaves(value: Any, new: Iterator[Any]) -> Any:
+    """A value of the same form, which holds other numbers."""
+    if isinstance(value, np.ndarray):
+        return np.array([next(new) for _ in range(value.size)]).reshape(value.shape)
+    if isinstance(value, dict):
+        return {key: with_leaves(item, new) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(with_leaves(item, new) for item in value)
+    return next(new)
+
+
+def complexity(case: Case) -> tuple[int, int]:
+    """Orders cases by how hard they are to work by hand."""
+    found = leaves(case)
+    return len(found), sum(len(str(leaf)) for leaf in found)
+
+
+def identity(value: Any) -> Any:
+    """Equal for values that differ only as a list does from an array, or 1 from 1.0."""
+    if isinstance(value, dict):
+        return tuple((key, identity(item)) for key, item in value.items())
+    if isinstance(value, SEQUENCES):
+        return tuple(map(identity, value.tolist() if isinstance(value, np.ndarray) else value))
+    return "nan" if value != value else value
+
+
+def require_same(value: Any, expected: Any, case: Case, form_only: bool = False) -> None:
+    """Raise `Wrong` unless an answer is the expected one, but for rounding."""
+    given = [abs(leaf) for leaf in leaves(case) if _is_finite(leaf)]
+    # An answer of 0 has no scale of its own, so the input's says what counts as rounding.
+    slack = 1e-10 * min(1, max(given, default=1))
+    slack += 1e-9 * max((abs(leaf) for leaf in leaves(expected) if _is_finite(leaf)), default=0)
+    shown = None if form_only else expected
+    for place, got, wanted in _pairs(value, expected, "", shown):
+        if not form_only and not _is_close(got, wanted, slack):
+            raise Wrong(f"The result{place} is {show(got)}, not {show(wanted)}.", expected)
+
+
+def require_same_set(value: Any, expected: Iterable[Any]) -> None:
+    """A set crosses the wire as a list, in any order."""
+    wanted = sorted(expected, key=repr)
+    if not isinstance(value, SEQUENCES) or Counter(identity(value)) != Counter(identity(wanted)):
+        raise Wrong("The result does not hold the right items.", wanted)
+
+
+def is_same(value: Any, expected: Any, case: Case) -> bool:
+    try:
+        require_same(value, expected, case)
+    except Wrong:
+        return False
+    return True
+
+
+def _pairs(got: Any, wanted: Any, place: str, shown: Any) -> Iterator[tuple[str, Any, Any]]:
+    """Each leaf with the one that it should be. Raises `Malformed` if the forms differ."""
+    got, wanted = (
+        each.tolist() if isinstance(each, np.ndarray) else each for each in (got, wanted)
+    )
+    if isinstance(wanted, dict):
+        if not isinstance(got, dict) or got.keys() != wanted.keys():
+            keys = show(list(wanted))
+            raise Malformed(f"The result{place} should be a dict with the keys {keys}.", shown)
+        for key in wanted:
+            yield from _pairs(got[key], wanted[key], f"{place}[{key!r}]", shown)
+    elif isinstance(wanted, list | tuple):
+        if not isinstance(got, list | tuple) or len(got) != len(wanted):
+            found = f"has length {len(got)}" if isinstance(got, list | tuple) else f"is {show(got)}"
+            words = f"should have length {len(wanted)}, but it {found}"
+            raise Malformed(f"The result{place} {words}.", shown)
+        for index, pair in enumerate(zip(got, wanted, strict=True)):
+            yield from _pairs(*pair, f"{place}[{index}]", shown)
+    elif isinstance(got, list | tuple | dict) or (got is None and wanted is not None):
+        raise Malformed(f"The result{place} should be a single value, not {show(got)}.", shown)
+    else:
+        yield place, got, wanted
+
+
+def _is_close(got: Any, wanted: Any, slack: float) -> bool:
+    if isinstance(wanted, float) and _is_finite(wanted) and _is_finite(got):
+        return bool(abs(got - wanted) <= 1e-6 * abs(wanted) + slack)
+    return bool(identity(got) == identity(wanted))
+
+
+def _is_finite(leaf: Any) -> bool:
+    return isinstance(leaf, int | float) and abs(leaf) < np.inf
