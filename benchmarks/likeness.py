@@ -18,7 +18,7 @@ from knncourse.classroom.similarity.comparison import Paper, Setting, compare
 from knncourse.course import built_in
 from tests.catalogue import answers
 
-CLASSES = {8: 80, 30: 40, 200: 8}
+CLASSES = {8: 40, 30: 24, 200: 8}
 """How many of each size."""
 WAYS = tomllib.loads(Path(__file__).with_name("honest_work.toml").read_text("utf-8"))
 

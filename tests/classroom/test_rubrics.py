@@ -12,6 +12,7 @@ def shares(rubric):
 def test_a_question_has_its_words_its_model_answer_and_its_rubric(new_course):
     question = read_questions(new_course, LESSON)["units_question"]
     assert question.text.startswith("A table describes people")
+    assert question.text.endswith("standardise first?")
     assert "Rubric" not in question.model_answer
     assert [criterion.share * question.points for criterion in question.criteria] == [1, 1, 1]
 

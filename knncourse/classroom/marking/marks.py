@@ -64,7 +64,7 @@ def parse_changes(data: bytes, lesson: Lesson, name: str) -> list[Change]:
         if file["lesson"] != lesson.name:
             raise CourseError(f"{name} holds marks for {file['lesson']!r}, not {lesson.name}.")
         return [_change(entry) for entry in file["marks"]]
-    except (ValueError, TypeError, LookupError, RecursionError):
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
         raise CourseError(
             f'{name} is not a file of marks. The page\'s "Save my marks as a file" makes one.'
         ) from None

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from knncourse.classroom import markdown
@@ -41,7 +42,12 @@ def marking_page(
         ],
     }
     template = templates(__package__).get_template("page.html")
-    return template.render(data=data, markdown_style=markdown.STYLE, nonce=secrets.token_hex(16))
+    return template.render(
+        data=data,
+        as_json=htmlsafe_json_dumps(data),  # `tojson` would sort the rubric's points.
+        markdown_style=markdown.STYLE,
+        nonce=secrets.token_hex(16),
+    )
 
 
 def _question(question: Question, marked: Sequence[Script]) -> dict[str, Any]:

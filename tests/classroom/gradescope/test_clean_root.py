@@ -64,19 +64,20 @@ def without_landlock():
 
 
 def run_in(root, script, sampled_every=5):
-    """As root, without Landlock. Returns the peak of its memory, and its processor time."""
+    """As root, without Landlock. Returns its peak memory and processor time, as sampled."""
     apart = ["unshare", "--mount", "--pid", "--kill-child", f"--mount-proc={root}/proc"]
     command = [*apart, "chroot", root, "bash", "-ec", script]
     environment = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": "/root", "A_TOKEN": "secret"}
-    before, peak = sum(psutil.Process().cpu_times()[2:4]), 0
+    peak, seconds = 0, {}
     process = subprocess.Popen(command, env=environment, preexec_fn=without_landlock)
     while process.poll() is None:
         with suppress(psutil.Error, subprocess.TimeoutExpired):
             inside = psutil.Process(process.pid).children(recursive=True)
             peak = max(peak, sum(each.memory_full_info().pss for each in inside))
+            seconds |= {each.pid: sum(each.cpu_times()[:2]) for each in inside}
             process.wait(sampled_every)
     assert process.returncode == 0
-    return peak, sum(psutil.Process().cpu_times()[2:4]) - before
+    return peak, sum(seconds.values())
 
 
 @pytest.fixture(scope="module")
