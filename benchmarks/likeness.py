@@ -14,7 +14,7 @@ from textwrap import dedent, indent
 from knncourse import reference
 from knncourse.build.notebooks import model_answers, student_notebook
 from knncourse.cells import graded_cells, is_question
-from knncourse.classroom.similarity.comparison import Paper, Setting, compare
+from knncourse.classroom.likeness.comparison import Paper, Setting, compare
 from knncourse.course import built_in
 from tests.catalogue import answers
 

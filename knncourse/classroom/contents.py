@@ -10,7 +10,7 @@ from typing import Any
 
 from knncourse import cells, reference
 from knncourse.classroom.archives import Entry, Files, Refused, entries_in_folder, unpack
-from knncourse.classroom.likeness import is_untouched
+from knncourse.classroom.stubs import is_untouched
 from knncourse.classroom.work import Work, answers_in
 from knncourse.course import built_in
 from knncourse.judge.model import Lesson

@@ -6,7 +6,7 @@ from typing import Any
 
 from knncourse import cells
 from knncourse.classroom.archives import Refused
-from knncourse.classroom.likeness import is_untouched
+from knncourse.classroom.stubs import is_untouched
 from knncourse.judge.model import Lesson
 
 

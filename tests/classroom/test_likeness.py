@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.likeness import assignment, catalogued, disguised, varied
-from knncourse.classroom.similarity import passages
-from knncourse.classroom.similarity.comparison import Paper, compare
+from knncourse.classroom.likeness import passages
+from knncourse.classroom.likeness.comparison import Paper, compare
 from knncourse.course import built_in
 from knncourse.source import function_source, with_function
 

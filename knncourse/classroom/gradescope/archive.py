@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import knncourse
 from knncourse import cells, reference
 from knncourse.classroom.folder import SETTINGS_FILE, ClassFolder
+from knncourse.course import OWN_FOLDER
 from knncourse.judge import Lesson
 from knncourse.storage import atomic_write
 
@@ -78,7 +79,7 @@ def _assignment(folder: ClassFolder, lesson: Lesson) -> dict[str, bytes]:
     return {
         f"{COURSE_FOLDER}/{SETTINGS_FILE}": (folder.root / SETTINGS_FILE).read_bytes(),
         **dict(_files(folder.release(lesson), f"{COURSE_FOLDER}/release/{lesson.name}")),
-        **dict(_files(folder.root / "own", f"{COURSE_FOLDER}/own")),
+        **dict(_files(folder.root / OWN_FOLDER, f"{COURSE_FOLDER}/{OWN_FOLDER}")),
     }
 
 

@@ -12,9 +12,9 @@ from urllib.parse import quote
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Item, Sheet, Standing, Status, read_sheets
+from knncourse.classroom.likeness.findings import find_likenesses
 from knncourse.classroom.pages.feedback import is_up_to_date
 from knncourse.classroom.report.flags import open_flags
-from knncourse.classroom.similarity.findings import find_likenesses
 from knncourse.classroom.times import duration
 from knncourse.feedback.html import templates
 from knncourse.judge import Lesson

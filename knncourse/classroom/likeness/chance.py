@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knncourse.classroom.similarity.passages import Phrase
+from knncourse.classroom.likeness.passages import Phrase
 
 ODDS = 100
 """Against a class having even one finding by chance."""

@@ -3,9 +3,9 @@
 from knncourse import cells
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.likeness.comparison import Likeness, Paper, Setting, compare
 from knncourse.classroom.origin import Origin
 from knncourse.classroom.rubrics.questions import read_questions
-from knncourse.classroom.similarity.comparison import Likeness, Paper, Setting, compare
 from knncourse.judge import Lesson
 from knncourse.source import without_markers
 

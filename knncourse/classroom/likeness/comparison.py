@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from knncourse.cells import Cell
-from knncourse.classroom.similarity import chance, passages
-from knncourse.classroom.similarity.passages import Passage
+from knncourse.classroom.likeness import chance, passages
+from knncourse.classroom.likeness.passages import Passage
 from knncourse.judge import Lesson
 from knncourse.source import statements_in
 
