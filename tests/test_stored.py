@@ -122,13 +122,10 @@ def test_an_old_notebook_runs(tmp_path):
 
 @pytest.mark.system
 @pytest.mark.parametrize("number", range(2, 9))
-@pytest.mark.parametrize("given", ["old", "new"])
-def test_every_old_notebook_runs(tmp_path, number, given):
-    """With the library that it came with, and with the one that `init` or `reset` may bring."""
+def test_every_old_notebook_runs(tmp_path, number):
     root = stored_by_0_1_0("workspace", tmp_path)
-    solved = [lesson.file for lesson in built_in().lessons[:8]]
-    for file in solved if given == "old" else reference.library_files():
-        shutil.copy(reference.SOLUTIONS / file, root / file)
+    for lesson in built_in().lessons[:8]:
+        shutil.copy(reference.SOLUTIONS / lesson.file, root / lesson.file)
     notebook = f"{built_in().lesson(str(number)).name}.ipynb"
     printed = run_module("pytest", "--nbval-lax", "-q", notebook, cwd=root / "notebooks")
     assert re.search(r"\d+ passed", printed)

@@ -85,7 +85,7 @@ def _every_right_answer(file: ExerciseFile, case: Case, answer: Any) -> list[Any
         return []
     numbers = [leaf for leaf in given + own if isinstance(leaf, int)]
     longest = max(_lengths(case), default=0)
-    outsiders = {int: max([longest, *numbers]) + 1, str: "\0"}
+    outsiders: dict[type, Any] = {int: max([longest, *numbers]) + 1, str: "\0"}
     choices = {
         bool: [False, True],
         int: sorted({*range(longest + 1), *map(int, numbers), outsiders[int]}),

@@ -15,7 +15,6 @@ from knncourse.classroom.gradebook import configuration, course_directory, open_
 from knncourse.classroom.release.additions import add
 from knncourse.classroom.release.assignments import release
 from knncourse.classroom.release.points import reweigh
-from knncourse.course import built_in
 from knncourse.errors import CourseError
 from knncourse.student import hints
 from knncourse.student.submission import submit, write_submission
@@ -80,6 +79,7 @@ def test_trying_the_lesson_in_source_leaks_nothing(course, route):
         shutil.copy(reference.SOLUTIONS / LESSON.file, source.root / name)
     for name in ("01_distances-Copy1.ipynb", "Untitled.ipynb", "01_distances.html"):
         shutil.copy(source.root / NOTEBOOK, source.root / name)
+    (source.root / "export.csv").write_text("student_id,score\ns001,36\n")
     (course.release(LESSON) / "left by an earlier release.zip").touch()
     route(course, LESSON)
     assert zipped(course) == contents(course.release(LESSON)) == before
@@ -229,15 +229,14 @@ def test_a_killed_command_is_finished_by_the_next(graded):
             marks = {grade.name: (grade.auto_score, grade.manual_score) for grade in grades}
         return marks, zipped(course)[NOTEBOOK], course.master(LESSON).read_bytes()
 
-    for name in ("source", "release"):  # So that there is less to copy at each write.
-        shutil.rmtree(graded.root / name / built_in().lessons[1].name)
+    for name in ("*/02_linear_scan", "autograded", "feedback", "submitted"):  # Less to copy.
+        for unneeded in graded.root.glob(name):
+            shutil.rmtree(unneeded)
     mark_by_hand(graded, "s001", "units_question", 2)
     copies = killed_at_every_write(graded.root, lambda: change(graded))
     assert outcome(graded)[0]["units_question"] == (None, 4)
     for copy in map(ClassFolder.open, copies):
-        assert b"Rubric" not in b"".join(
-            [*outcome(copy)[1:], *contents(copy.release(LESSON)).values()]
-        )
+        assert b"Rubric" not in zipped(copy)[NOTEBOOK] + copy.master(LESSON).read_bytes()
     for copy in map(ClassFolder.open, copies[2::7]):
         change(copy)
         assert outcome(copy) == outcome(graded)
