@@ -10,6 +10,7 @@ from knncourse.errors import CourseError
 from knncourse.storage import atomic_write, read_json
 
 ORIGIN_FILE = "origin.json"
+SECRET_FILE = "submission_secret.txt"
 
 
 class TimeSource(StrEnum):
@@ -54,7 +55,8 @@ class Origin:
     def load(cls, submission: Path) -> "Origin | None":
         """None for work that nbgrader collected, or that was placed by hand."""
         record = read_json(submission / ORIGIN_FILE)
-        if "lms" not in record:
+        # The exchange copies whatever a student hands in, so there the file would be theirs.
+        if "lms" not in record or came_through_exchange(submission):
             return None
         facts = {field.name: record[field.name] for field in fields(cls) if field.name in record}
         try:
@@ -68,3 +70,7 @@ class Origin:
     def save(self, submission: Path) -> None:
         record = asdict(self) | {"time": self.time and self.time.isoformat(timespec="seconds")}
         atomic_write(submission / ORIGIN_FILE, json.dumps(record, indent=1))
+
+
+def came_through_exchange(submission: Path) -> bool:
+    return (submission / SECRET_FILE).is_file()

@@ -10,8 +10,9 @@ from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Sheet, read_sheets
 from knncourse.classroom.gradebook import configuration, course_directory
-from knncourse.classroom.lms import PLAIN, SYSTEMS, exchange
+from knncourse.classroom.lms import PLAIN, SYSTEMS
 from knncourse.classroom.lms.system import System
+from knncourse.classroom.origin import came_through_exchange
 from knncourse.classroom.pages.refresh import refresh
 from knncourse.classroom.recipients import Audience, audience
 from knncourse.classroom.words import printable, tally
@@ -40,7 +41,7 @@ def return_feedback(
                 f"No feedback on {lesson.name} is ready{tally(held)}. Grade and mark it first."
             )
         by_exchange = {
-            each for each in ready if exchange.came_through(folder.submitted(each, lesson))
+            each for each in ready if came_through_exchange(folder.submitted(each, lesson))
         }
         if by_exchange == ready and output:
             by_exchange = set()  # A file was asked for.
@@ -78,7 +79,7 @@ def _pack(
         _write(output, files)
         count = len(students) - len(by_hand)
         print(f"Wrote {output}, for {count} of the class. {system.return_steps}")
-    rest = output.with_name(f"{output.stem}-by-hand.zip")
+    rest = output.parent / f"{output.stem}-by-hand.zip"
     rest.unlink(missing_ok=True)
     if by_hand:
         _write(rest, by_hand)

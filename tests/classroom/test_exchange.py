@@ -47,6 +47,7 @@ def test_each_gets_feedback_the_way_that_their_work_came(course, tmp_path, monke
     connect(course, exchange := tmp_path / "exchange")
     for student in ("marked", "unmarked"):
         (hand_in(course, student) / "submission_secret.txt").write_text(student)
+    (course.submitted("marked", LESSON) / "origin.json").write_text('{"lms": "x", "time": 1}')
     take(course, {"zipped.py": MODULE})
     grade(course)
     for student in ("marked", "zipped"):

@@ -5,14 +5,19 @@ import io
 import json
 import re
 import shlex
+import tarfile
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from typer.testing import CliRunner
 
 from knncourse import reference
+from knncourse.classroom.lms import SYSTEMS
+from knncourse.classroom.lms.system import Recipient
 from knncourse.classroom.origin import Origin
+from knncourse.classroom.students import Student
 from knncourse.cli import app
 from knncourse.errors import CourseError
 from tests.classroom.conftest import LESSON, NOTEBOOK, answered, grade, mark_by_hand, standings
@@ -366,3 +371,27 @@ def test_the_commands_in_the_manual(course, run):
         said = grade(course) if command == "grade" else run(*shlex.split(command))
     assert "48211 has until 2027-02-03 17:00 CET" in said
     assert rows(course)[1]["Distances (9)"] == "9.23"
+
+
+def test_a_number_is_never_trusted_in_a_language_that_is_not_listed(course):
+    times = '10,Tak,"sobota, 30 stycznia 2027, 10:00",-\n'
+    worksheet = "Nr,Osoba,Stan,Zespół,Ocena,Maks.,Zmiana,Czas pracy,Czas oceny\n"
+    worksheet += f"Uczestnik 11,Student One,x,Red,,{times}Uczestnik 12,Student Two,x,Blue,,{times}"
+    team = {"Red_12_assignsubmission_file/distances.py": MODULE}
+    assert take(course, team, worksheet).unplaced == {"Red (12)": "not on the roster"}
+    blind = f"Nr,Stan,Ocena,Maks.,Zmiana,Czas pracy,Czas oceny\nUczestnik 12,x,,{times}"
+    outcome = take(
+        course, team | {"Uczestnik_12_assignsubmission_file/distances.py": MODULE}, blind
+    )
+    assert (list(outcome.placed), list(outcome.unplaced)) == (["Participant_12"], ["Red (12)"])
+
+
+def test_canvas_feedback_opens_as_what_it_is_named():
+    def answer(name):
+        recipient = Recipient(Student("s"), None, None, name)
+        return io.BytesIO(SYSTEMS["canvas"].feedback(recipient, None, b"<p>Well done</p>")[name])
+
+    nbformat.validate(notebook := nbformat.read(answer("s_1_2_work.ipynb"), 4))
+    assert notebook.cells[0].source == "Well done"
+    with tarfile.open(fileobj=answer("s_1_2_work.tar.gz")) as archive:
+        assert archive.extractfile("feedback.html").read() == b"<p>Well done</p>"

@@ -13,8 +13,10 @@ of the current submission. The student gets it under that attachment's name, and
 every member of their group.
 """
 
+import io
 import json
 import re
+import tarfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -241,6 +243,14 @@ def _in_zip(page: bytes) -> bytes:
     return as_zip({"feedback.html": page})
 
 
+def _in_tar(page: bytes) -> bytes:
+    member, data = tarfile.TarInfo("feedback.html"), io.BytesIO()
+    member.size = len(page)
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(page))
+    return data.getvalue()
+
+
 def _in_notebook(page: bytes) -> bytes:
     cell = {"cell_type": "raw", "metadata": {}, "source": _as_text(page)}
     return json.dumps(
@@ -261,4 +271,10 @@ def _as_text(page: bytes) -> str:
     ).strip()
 
 
-_WRAPPERS = {".zip": _in_zip, ".ipynb": _in_notebook, ".py": _in_comments}
+_WRAPPERS = {
+    ".zip": _in_zip,
+    ".gz": _in_tar,
+    ".tgz": _in_tar,
+    ".ipynb": _in_notebook,
+    ".py": _in_comments,
+}

@@ -9,13 +9,8 @@ from pathlib import Path
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
+from knncourse.classroom.origin import SECRET_FILE, came_through_exchange
 from knncourse.storage import atomic_write
-
-SECRET_FILE = "submission_secret.txt"
-
-
-def came_through(submission: Path) -> bool:
-    return (submission / SECRET_FILE).is_file()
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
@@ -28,7 +23,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         for page in sorted(root.glob(pattern.as_posix())):
             if (student := page.parent.parent.name) in excluded:
                 continue
-            if not came_through(page.parent):
+            if not came_through_exchange(page.parent):
                 self.log.warning(
                     f"{student} did not use the exchange: see `knncourse class return`."
                 )

@@ -94,7 +94,8 @@ class Moodle(System):
                 return Claim([only(people)], members if people[0] in members else [])
         if members := known.in_group(sender.name):
             return Claim(members, members)
-        if sender.is_anonymous or (numbered and not (numbered[0].name or numbered[0].group)):
+        identifiers = {squashed(id_) for each in numbered for id_ in each.other_ids}
+        if sender.is_anonymous or squashed(sender.name + sender.key) in identifiers:
             return Claim(numbered)
         if len(named) == 1 and named[0].time and named[0].participant:
             raise Refused("the worksheet has another number for them; is it this assignment's?")
@@ -128,13 +129,14 @@ class Moodle(System):
 
         places = {"id": 0} | super().places(table)
         for at in holding(r"\S+@\S+")[:1]:
-            places = {"name": 1, "email": at} | places
-        for at in [at for at in holding(r"\d+[.,]\d\d") if len(set(cells[at][1])) == 1][-1:]:
-            places = {"maximum": at} | places
-        if "maximum" in places:
-            places = {"grade": places["maximum"] - 1} | places
-            if len(times := holding(r"-|.*\d{4}.*\d:\d\d.*", places["maximum"])) > 1:
-                places = {"time": times[0], "graded": times[-1]} | places
+            places.setdefault("email", at)
+        numbers = holding(r"\d+([.,]\d\d)?", places.get("grade", 1))
+        for at in [at for at in numbers if len(set(cells[at][1])) == 1][-1:]:
+            places = {"grade": at - 1, "maximum": at} | places
+        if len(times := holding(r"-|.*\d{4}.*\d:\d\d.*", places.get("maximum", len(cells)))) > 1:
+            places = {"time": times[0], "graded": times[-1]} | places
+        if places.get("grade", 0) > 2 and 1 not in places.values():  # Or it is the status.
+            places.setdefault("name", 1)
         return places
 
     def facts(self, table: Table) -> Iterator[tuple[int, dict[str, str]]]:
@@ -147,6 +149,7 @@ class Moodle(System):
                 facts
                 | {
                     "id": next(filter(None, names), f"Participant_{found['number']}"),
+                    "identifier": found[0],
                     "participant": found["number"],
                     "time": facts.get("time", "").strip("-"),
                     "draft": "yes" if _DRAFT.match(facts.get("status", "")) else "",
@@ -171,10 +174,12 @@ class Moodle(System):
         if not origin or (origin.members and not origin.key):
             return [(recipient.entry.participant, student.name)] if recipient.entry else []
         name = origin.name or student.name
-        if not listed:
+        if not listed or any(not row.name for row in listed.with_participant(origin.key)):
             # A name that is on no list may be a team's, whose number is some stranger's.
-            is_a_person = student.listed_by or student.email or origin.is_anonymous
-            return [(origin.key, name)] if is_a_person and origin.key else []
+            if origin.key and (student.listed_by or student.email or origin.is_anonymous):
+                return [(origin.key, name)]
+            if not listed:
+                return []
         sender = Sender(origin.key, name, origin.is_anonymous)
         try:
             claim = self.claim(sender, listed)

@@ -193,7 +193,7 @@ class System:
 
     def _student(self, facts: dict[str, str]) -> Student:
         kept = ("email", "lms_id", "section", "group", "participant", "time")
-        others = (facts.get(fact) for fact in ("login", "registration"))
+        others = (facts.get(fact) for fact in ("login", "registration", "identifier"))
         return Student(
             as_id(facts["id"]),
             facts.get("name") or f"{facts.get('first', '')} {facts.get('last', '')}".strip(),
