@@ -2,12 +2,13 @@
 
 import re
 import shlex
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from knncourse import reference
+from knncourse.classroom.demo import demo
 from tests.catalogue import write_solved
 from tests.classroom.conftest import needs_linux
 from tests.conftest import run_module
@@ -41,11 +42,30 @@ def test_student_guide(tmp_path):
 
 @needs_linux
 def test_instructor_guide(tmp_path):
+    work = write_solved(tmp_path / "work").parent
+    shutil.copy(ROOT / "notebooks/01_distances.ipynb", work)  # Its question is left blank.
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
-        download.writestr("onestudent_48211_7_distances.py", reference.read("knnlib/distances.py"))
+        download.write(shutil.make_archive(work, "zip", work), "onestudent_48211_7_work.zip")
+    (tmp_path / "gradebook.csv").write_text(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Distances (7)\nPoints Possible,,,,,13\n"
+        "Student One,48211,,,,\nStudent Two,48212,,,,\n"
+    )
     course = follow("docs/instructor.md", tmp_path)
-    assert "What to teach again" in (tmp_path / "sample/report.html").read_text("utf-8")
-    assert (course / "canvas.csv").read_text("utf-8").splitlines()[-1] == "onestudent,48211,,,,40"
+    assert (course / "grades.csv").read_text("utf-8").splitlines()[2:] == [
+        "Student One,48211,,,,12"
+    ]
+    assert zipfile.ZipFile(course / "feedback-01_distances.zip").namelist() == [
+        "onestudent_48211_7_work.zip"
+    ]
+    assert re.search("handed in.*?Student Two", (course / "report.html").read_text("utf-8"), re.S)
+    assert "40 of 40" in (course / "feedback/48211/01_distances/01_distances.html").read_text(
+        "utf-8"
+    )
+
+
+def test_the_demo(tmp_path):
+    demo(tmp_path / "sample", 1)
+    assert "Student 1 " in (tmp_path / "sample/report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("command", BENCHMARKS)

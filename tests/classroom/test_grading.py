@@ -12,6 +12,7 @@ from functools import cache
 import psutil
 import pytest
 
+from benchmarks.classroom import EXERCISE
 from knncourse import reference
 from knncourse.build.notebooks import model_answers
 from knncourse.classroom.assessments import fingerprints
@@ -20,6 +21,8 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Status
 from knncourse.classroom.grading import command, pool
 from knncourse.classroom.pages.refresh import refresh
+from knncourse.classroom.release.additions import add
+from knncourse.classroom.release.assignments import release
 from knncourse.classroom.release.course_folder import make_course
 from knncourse.classroom.release.points import reweigh
 from knncourse.classroom.report.page import write_report
@@ -314,3 +317,25 @@ def test_marks_that_newer_checks_change_are_listed(graded, capsys):
     grade(graded)
     (line,) = (line for line in capsys.readouterr().out.splitlines() if "Changed" in line)
     assert line == "Changed by newer checks: s002, 01_distances: manhattan from 3 to 5."
+
+
+def test_an_added_exercise_keeps_the_marks_and_a_corrected_one_voids_its_own(tmp_path):
+    course = ClassFolder.open(stored_by_0_1_0("knn101", tmp_path))
+    marks = standings(course)["s001"].marks
+    release(course, LESSON)
+    assert standings(course)["s001"].total() == 31
+
+    (file := tmp_path / "hit_rate.py").write_text(EXERCISE)
+    add(course, LESSON, file)
+    standing = standings(course)["s001"]
+    assert (standing.marks, standing.total()) == (marks | {"hit_rate": None}, None)
+    assert "Total so far" in feedback(course, "s001")
+    standing = grade(course)["s001"]
+    assert standing.marks == marks | {"hit_rate": 0}
+    assert standing.flags == ["`hit_rate` is not in their notebook. Did they get the update?"]
+    write_report(course, [LESSON], report := tmp_path / "report.html")
+    assert "2 of these were made with knncourse 0.1.0" in report.read_text("utf-8")
+
+    file.write_text(EXERCISE.replace("t == g", "t != g"))
+    add(course, LESSON, file)
+    assert standings(course)["s001"].marks == marks | {"hit_rate": None}

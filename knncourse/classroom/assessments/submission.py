@@ -92,6 +92,11 @@ class Submission:
         """The last one that was stored, which may be out of date."""
         return Assessment.load(self.record) or self._migrated()
 
+    def secure_first_record(self) -> None:
+        """One by 0.1.0 is lost with `autograded/`, and cannot be verified after a new release."""
+        if not self.record.exists() and (assessment := self._migrated()):
+            assessment.save(self.record)
+
     def is_the_work_of(self, assessment: Assessment) -> bool:
         try:
             return assessment.files == self.files or assessment.fingerprint == self.fingerprint

@@ -15,8 +15,10 @@ from traitlets.config import Config
 
 from knncourse import cells
 from knncourse.build.notebooks import as_text, finished_notebook, with_stored_cover
+from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import configuration
+from knncourse.classroom.pages.refresh import refresh
 from knncourse.classroom.release import modules, notebook
 from knncourse.classroom.release.extra_files import extra_files
 from knncourse.classroom.release.grade_cells import save_cells
@@ -81,13 +83,22 @@ def release(
         assignment = _following_the_last(folder, lesson, assignment)
         files[ASSIGNMENT_FILE] = assignment.as_text().encode()
 
+        was_released = (folder.release(lesson) / name).exists()
+        students = folder.students_who_submitted(lesson) if was_released else []
+        for student in students:
+            Submission(folder, lesson.name, student).secure_first_record()
         save_cells(folder, lesson, blank)
         plan.carry_out(source)
         write_records(_records(folder, lesson), plan.records)
         _write_if_changed(source / ASSIGNMENT_FILE, files[ASSIGNMENT_FILE])
         _make_hold_only(folder.release(lesson), files)
         archive = folder.root / "zips" / f"{lesson.name}.zip"
-        return Release(archive, _write_zip(archive, lesson, files), assignment.points, notes)
+        is_new = _write_zip(archive, lesson, files)
+        if students:
+            # A faulty roster must not undo a release, and the next `class grade` names the fault.
+            with suppress(CourseError):
+                refresh(folder, lesson)
+        return Release(archive, is_new, assignment.points, notes)
 
 
 def _plan_the_source(

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from knncourse import __version__
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Standing, Status, read_sheets
 from knncourse.classroom.origin import Origin
@@ -60,12 +59,6 @@ def _about_the_marks(standing: Standing) -> Iterator[str]:
     for flag in standing.assessment.flags:
         if not (flag.about and settled.issuperset(flag.about)):
             yield flag.text
-    version = standing.origin and standing.origin.version
-    checked = [
-        i for n, i in standing.items.items() if n in standing.assessment.checks.keys() - settled
-    ]
-    if version not in (None, __version__) and any(item.auto != item.points for item in checked):
-        yield f"It lost marks, and was made with knncourse {version}, whose checks may differ."
     for name, item in standing.items.items():
         if item.is_for_earlier_work:
             yield f"The manual mark for `{name}` may be for an earlier version."

@@ -9,6 +9,7 @@ from statistics import mean, median
 from typing import Any
 from urllib.parse import quote
 
+from knncourse import __version__
 from knncourse.classroom.assessments.submission import Submission
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.grade_sheet import Item, Sheet, Standing, Status, read_sheets
@@ -82,6 +83,15 @@ def _notices(graded: list[tuple[Submission, Standing]], stale_pages: int) -> Ite
             f"The checks or their libraries have changed since {older} of these were graded. "
             "Their marks stand until `knncourse class grade` judges them again."
         )
+    made_with = (
+        each.origin.version for _, each in graded if each.origin and each.assessment.grader
+    )
+    for version, count in Counter(made_with).items():
+        if version not in (None, __version__):
+            yield (
+                f"{count} of these were made with knncourse {version}, so the checks that those "
+                "students saw may differ from the ones that graded them."
+            )
     if stale_pages:
         yield (
             f"Marks or dates were changed outside knncourse, so {stale_pages} of the feedback "

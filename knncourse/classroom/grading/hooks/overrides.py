@@ -65,11 +65,9 @@ def _find_all_work(converter: Autograde, stock: Stock) -> None:
 
 def _bring_forward(work: Submission) -> None:
     notebook = work.submitted / work.notebook.name
-    if earlier := work.assessment():
-        if not work.record.exists():
-            earlier.save(work.record)  # One by 0.1.0 is in the folder that is about to go.
-        if not work.is_current(earlier) and work.autograded.exists():
-            rmtree(str(work.autograded))
+    work.secure_first_record()
+    if (earlier := work.assessment()) and not work.is_current(earlier) and work.autograded.exists():
+        rmtree(str(work.autograded))
     if not notebook.exists() and not work.submitted.is_symlink():
         atomic_write(notebook, _NO_NOTEBOOK)
 
