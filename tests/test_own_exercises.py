@@ -46,7 +46,8 @@ def check(untouched, source, body, at_home=True):
         ("yield {", "return {", "must `yield`"),
         ("rng.integers(0, 2, n + 1)", "iter([1])", "holds a `list_iterator`"),
         ("[1, *rng", "[0, *rng", "gives NaN for {'truth'"),
-        ("/ sum(truth)", "/ truth[2]", "line 19: IndexError.*given {'truth'"),
+        ("/ sum(truth)", "/ sum(truth) + truth[2]", "line 19: IndexError.*given {'truth'"),
+        ("/ sum(truth)", "/ 0", "example fails.*raised:\n +ZeroDivisionError"),
         (
             "    for n in",
             "    rng = __import__('numpy').random.default_rng()\n    for n in",

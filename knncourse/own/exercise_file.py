@@ -5,6 +5,7 @@ import doctest
 import importlib
 import inspect
 import io
+import re
 import sys
 import traceback
 import warnings
@@ -153,12 +154,13 @@ class ExerciseFile:
             report = io.StringIO()
             flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS | doctest.FAIL_FAST
             doctest.DocTestRunner(verbose=False, optionflags=flags).run(test, out=report.write)
-            return report.getvalue().partition("Failed example:")[2]
+            failure = report.getvalue().partition("Failed example:")[2].rstrip()
+            return re.sub(r"(?s)    Traceback .*\n", "", failure)  # Its frames are the course's.
 
         with self.naming_faults():
             # An instructor may write either 0.5 or np.float64(0.5).
             if run(lambda value: value) and (failure := run(values.as_sent)):
-                raise CourseError(f"The docstring's example fails:{failure.rstrip()}")
+                raise CourseError(f"The docstring's example fails:{failure}")
         return calls
 
     @cached_property
@@ -178,7 +180,7 @@ class ExerciseFile:
         except TypeError as error:
             raise CourseError(f"A case does not fit `{self.name}`: {error}.") from None
         bound.apply_defaults()
-        if any(isinstance(each, set | frozenset) for each in values.leaves(dict(bound.arguments))):
+        if any(isinstance(each, set | frozenset) for each in values.pieces(dict(bound.arguments))):
             raise CourseError("A case holds a set, which students would get as a list. Use a list.")
         return dict(_plain(dict(bound.arguments), "A case"))
 
@@ -187,7 +189,7 @@ class ExerciseFile:
             answer = _call(self.definition.solution, case)
         if isinstance(answer, set | frozenset):
             return set(_plain(answer, "The answer"))
-        if any(isinstance(leaf, set | frozenset) for leaf in values.leaves(answer)):
+        if any(isinstance(leaf, set | frozenset) for leaf in values.pieces(answer)):
             raise CourseError("The answer holds a set, whose order is unknown. Use a sorted list.")
         answer = _plain(answer, "The answer")
         is_nan = any(leaf != leaf for leaf in values.leaves(answer))
@@ -200,7 +202,8 @@ class ExerciseFile:
         try:
             with warnings.catch_warnings(action="error"):
                 _call(self.definition.solution, case)
-            return self.accepts(case, values.as_sent(self._solve(case)))
+            answer = values.as_sent(self._solve(case))
+            return not self.definition.verify or self.accepts(case, answer)
         except Exception:
             return False
 
@@ -263,7 +266,7 @@ def _call(function: Any, case: Case) -> Any:
 
 def _plain(value: Any, what: str) -> Any:
     sent = values.as_sent(value)
-    if kinds := [leaf.kind for leaf in values.leaves(sent) if isinstance(leaf, wire.Opaque)]:
+    if kinds := [leaf.kind for leaf in values.pieces(sent) if isinstance(leaf, wire.Opaque)]:
         raise CourseError(
             f"{what} holds a `{kinds[0]}`. Only numbers, strings, lists, tuples, dicts and arrays "
             "can pass to and from a student's code."

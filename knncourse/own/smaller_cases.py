@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from knncourse.judge import Case
-from knncourse.own.values import SEQUENCES, leaves, with_leaves
+from knncourse.own.values import READABLE, SEQUENCES, complexity, leaves, with_leaves
 
 Axis = tuple[str, int]
 """An argument, and 0 for its rows or 1 for its columns."""
@@ -67,7 +67,9 @@ def _lengths(case: Case) -> dict[Axis, int]:
     for name, value in case.items():
         if isinstance(value, (*SEQUENCES, str)):
             found[name, 0] = len(value)
-        if isinstance(value, SEQUENCES) and all(isinstance(row, SEQUENCES) for row in value):
+        if isinstance(value, np.ndarray) and value.ndim > 1:
+            found[name, 1] = value.shape[1]
+        elif isinstance(value, list | tuple) and all(isinstance(row, SEQUENCES) for row in value):
             widths = {len(row) for row in value}
             if len(widths) == 1:
                 found[name, 1] = widths.pop()
@@ -84,7 +86,7 @@ def _without(value: Any, axis: int, start: int, stop: int) -> Any:
 
 def rounded_cases(case: Case) -> Iterator[Case]:
     """Fewer digits, but no new tie: the exercise may not say what a tie means."""
-    for digits in (1, 2, 3):
+    for digits in (1, 2, 3) if complexity(case)[0] <= READABLE else ():
         rounded = {}
         for name, value in case.items():
             old = leaves(value)

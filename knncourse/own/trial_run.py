@@ -14,6 +14,7 @@ from knncourse.judge.display import show
 from knncourse.judge.judge import PUBLIC_SEED
 from knncourse.own import values
 from knncourse.own.exercise_file import ExerciseFile
+from knncourse.worker import wire
 
 PATIENCE_SECONDS = 60
 # A student's right answer may be this many times slower than the instructor's.
@@ -26,7 +27,7 @@ def try_out(file: ExerciseFile, secret_seed: str) -> list[str]:
         if not file.text:
             raise CourseError("Begin the file with a docstring. It is the text above the check.")
         public, secret = file.cases_for(PUBLIC_SEED), file.cases_for(secret_seed)
-        if len({values.identity(file.cases(np.random.default_rng(0))) for _ in range(2)}) > 1:
+        if len({wire.pack(file.cases(np.random.default_rng(0))) for _ in range(2)}) > 1:
             raise CourseError(
                 "`cases` gives other cases each time, so marks would change from one grading to "
                 "the next. Take all random numbers from its argument, `rng`."
@@ -47,7 +48,7 @@ def try_out(file: ExerciseFile, secret_seed: str) -> list[str]:
             raise CourseError("`verify` accepts anything. Make it return False for a wrong answer.")
         if all(file.accepts(case, first) for case in public + secret):
             raise CourseError(f"`return {show(first)}` would get full marks. Vary the cases more.")
-    if set(map(values.identity, secret)) == set(map(values.identity, public)):
+    if set(map(wire.pack, secret)) == set(map(wire.pack, public)):
         return [
             f"{file.label}: `cases` does not use `rng`, so grading uses the very cases whose "
             "answers students have."
@@ -57,21 +58,27 @@ def try_out(file: ExerciseFile, secret_seed: str) -> list[str]:
 
 @contextmanager
 def with_patience(label: str) -> Iterator[None]:
-    """Interrupt an instructor's code that never ends."""
-    timer = threading.Timer(PATIENCE_SECONDS, _thread.interrupt_main)
-    timer.daemon, began = True, time.monotonic()
-    timer.start()
+    """Interrupt an instructor's code that never ends. A pause or a busy machine does not count."""
+    deadline, is_done = time.process_time() + PATIENCE_SECONDS, threading.Event()
+
+    def watch() -> None:
+        while not is_done.wait(0.2):
+            if time.process_time() > deadline:
+                _thread.interrupt_main()
+                return
+
+    threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     except KeyboardInterrupt:
-        if time.monotonic() - began < PATIENCE_SECONDS:
+        if time.process_time() <= deadline:
             raise
         raise CourseError(
             f"{label}: It was still running after {PATIENCE_SECONDS} seconds. Look for an endless "
             "loop, or use smaller cases."
         ) from None
     finally:
-        timer.cancel()
+        is_done.set()
 
 
 def _try_the_solution(file: ExerciseFile, case: Case) -> None:

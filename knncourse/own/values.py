@@ -11,6 +11,8 @@ from knncourse.judge.display import show
 from knncourse.worker import wire
 
 SEQUENCES = (list, tuple, np.ndarray)
+READABLE = 200
+"""With more numbers than this, it no longer matters how they are written."""
 
 
 def as_sent(value: Any) -> Any:
@@ -18,15 +20,25 @@ def as_sent(value: Any) -> Any:
     return wire.unpack(wire.pack(value))
 
 
-def leaves(value: Any) -> list[Any]:
-    """The numbers and strings in a value, in order."""
-    if isinstance(value, np.ndarray):
-        return value.ravel().tolist()
+def pieces(value: Any) -> list[Any]:
+    """The arrays and the single values in a value, in order."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):
-        return [leaf for item in value for leaf in leaves(item)]
+        return [piece for item in value for piece in pieces(item)]
     return [value]
+
+
+def leaves(value: Any) -> list[Any]:
+    """The numbers and strings in a value, in order."""
+    rows = (p.ravel().tolist() if isinstance(p, np.ndarray) else [p] for p in pieces(value))
+    return [leaf for row in rows for leaf in row]
+
+
+def complexity(case: Case) -> tuple[int, int]:
+    """Orders cases by how hard they are to work by hand: by their numbers, then by their digits."""
+    count = sum(piece.size if isinstance(piece, np.ndarray) else 1 for piece in pieces(case))
+    return count, sum(len(str(leaf)) for leaf in leaves(case)) if count <= READABLE else 0
 
 
 def with_leaves(value: Any, new: Iterator[Any]) -> Any:
@@ -40,16 +52,14 @@ def with_leaves(value: Any, new: Iterator[Any]) -> Any:
     return next(new)
 
 
-def complexity(case: Case) -> tuple[int, int]:
-    """Orders cases by how hard they are to work by hand."""
-    found = leaves(case)
-    return len(found), sum(len(str(leaf)) for leaf in found)
-
-
 def identity(value: Any) -> Any:
     """Equal for values that differ only as a list does from an array, or 1 from 1.0."""
     if isinstance(value, dict):
         return tuple((key, identity(item)) for key, item in value.items())
+    if isinstance(value, np.ndarray) and (value == value).all():  # It holds no NaN.
+        return tuple(
+            map(tuple, value.tolist()) if value.ndim == 2 else map(identity, value.tolist())
+        )
     if isinstance(value, SEQUENCES):
         return tuple(map(identity, value.tolist() if isinstance(value, np.ndarray) else value))
     return "nan" if value != value else value
@@ -57,10 +67,8 @@ def identity(value: Any) -> Any:
 
 def require_same(value: Any, expected: Any, case: Case, form_only: bool = False) -> None:
     """Raise `Wrong` unless an answer is the expected one, but for rounding."""
-    given = [abs(leaf) for leaf in leaves(case) if _is_finite(leaf)]
     # An answer of 0 has no scale of its own, so the input's says what counts as rounding.
-    slack = 1e-10 * min(1, max(given, default=1))
-    slack += 1e-9 * max((abs(leaf) for leaf in leaves(expected) if _is_finite(leaf)), default=0)
+    slack = 1e-10 * min(1, _magnitude(case) or 1) + 1e-9 * _magnitude(expected)
     shown = None if form_only else expected
     for place, got, wanted in _pairs(value, expected, "", shown):
         if not form_only and not _is_close(got, wanted, slack):
@@ -110,6 +118,13 @@ def _is_close(got: Any, wanted: Any, slack: float) -> bool:
     if isinstance(wanted, float) and _is_finite(wanted) and _is_finite(got):
         return bool(abs(got - wanted) <= 1e-6 * abs(wanted) + slack)
     return bool(identity(got) == identity(wanted))
+
+
+def _magnitude(value: Any) -> float:
+    found = pieces(value)
+    arrays = [each for each in found if isinstance(each, np.ndarray) and each.dtype.kind in "iuf"]
+    arrays.append(np.array([each for each in found if _is_finite(each)], dtype=float))
+    return max(float(np.abs(array[np.isfinite(array)]).max(initial=0)) for array in arrays)
 
 
 def _is_finite(leaf: Any) -> bool:

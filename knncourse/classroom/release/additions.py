@@ -4,7 +4,7 @@ from pathlib import Path
 
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.release.assignments import Release, release
-from knncourse.classroom.release.own_work import read_addition
+from knncourse.classroom.release.own_work import read_own
 from knncourse.course import OWN_FOLDER
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
@@ -19,6 +19,10 @@ def add(folder: ClassFolder, lesson: Lesson, file: Path) -> tuple[str, Release]:
         raise CourseError(f"There is no file {file}.")
     content = file.read_bytes()
     with folder.locked("class add"):
-        name = read_addition(folder, lesson, file.name, content).name
-        with provisional_write(folder.root / OWN_FOLDER / lesson.name / f"{name}{suffix}", content):
-            return name, release(folder, lesson, renewed=[name])
+        name = read_own(folder, lesson, file.name, content).name
+        stored = f"{OWN_FOLDER}/{lesson.name}/{name}{suffix}"
+        try:
+            with provisional_write(folder.root / stored, content):
+                return name, release(folder, lesson, renewed=[name])
+        except CourseError as error:  # The copy is gone again, so the fault is to be mended here.
+            raise CourseError(str(error).replace(f"{stored}:", f"{file.name}:")) from None

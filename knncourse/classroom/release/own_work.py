@@ -14,7 +14,7 @@ from knncourse.course import OWN_FOLDER, built_in, own_files
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 from knncourse.merge.notebooks import OWN_CELL
-from knncourse.own.exercise_file import read_exercise
+from knncourse.own.exercise_file import ExerciseFile, read_exercise
 from knncourse.own.public import PublicExercise
 from knncourse.own.publication import publish
 from knncourse.own.question_file import QuestionFile, read_question
@@ -37,7 +37,9 @@ def own_work(folder: ClassFolder, lesson: Lesson) -> list[Addition]:
     found: dict[str, Addition] = {}
     for file in files:
         label = f"{OWN_FOLDER}/{lesson.name}/{file.name}"
-        addition = read_addition(folder, lesson, label, file.read_bytes())
+        addition = _as_addition(
+            read_own(folder, lesson, label, file.read_bytes()), lesson, folder.seed
+        )
         if addition.name != file.stem or addition.name in found:
             raise CourseError(
                 f"{label} defines `{addition.name}`. Each file there must be the only one with its "
@@ -47,16 +49,25 @@ def own_work(folder: ClassFolder, lesson: Lesson) -> list[Addition]:
     return list(found.values())
 
 
-def read_addition(folder: ClassFolder, lesson: Lesson, label: str, content: bytes) -> Addition:
+def read_own(
+    folder: ClassFolder, lesson: Lesson, label: str, content: bytes
+) -> ExerciseFile | QuestionFile:
     """`label` is the file's name, whose ending says what it holds."""
+    file: ExerciseFile | QuestionFile
     if label.lower().endswith(".md"):
-        question = read_question(label, content)
-        _require_a_free_name(folder, lesson, label, question.name)
-        return Addition(question.name, _question_cells(question))
-    with with_patience(label):
-        file = read_exercise(label, content, lesson.module)
-        _require_a_free_name(folder, lesson, label, file.name)
-        notes, public = try_out(file, folder.seed), publish(file)
+        file = read_question(label, content)
+    else:
+        with with_patience(label):
+            file = read_exercise(label, content, lesson.module)
+    _require_a_free_name(folder, lesson, label, file.name)
+    return file
+
+
+def _as_addition(file: ExerciseFile | QuestionFile, lesson: Lesson, seed: str) -> Addition:
+    if isinstance(file, QuestionFile):
+        return Addition(file.name, _question_cells(file))
+    with with_patience(file.label):
+        notes, public = try_out(file, seed), publish(file)
     name, caveat = file.name, public.caveat
     text = f"### Exercise: `{name}`\n\n{file.text}\n\nFill in `{name}` in `{lesson.file}`. {caveat}"
     check = new_code_cell(f'check("{name}")', id=f"{OWN_CELL}{name}")
