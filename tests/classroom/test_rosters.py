@@ -92,6 +92,11 @@ def test_a_worksheet_in_a_language_that_is_not_listed(tmp_path):
     assert student.time.startswith("sobota")
 
 
+def test_namesakes_in_a_worksheet_without_addresses(tmp_path):
+    text = "Identifier,Full name,Grade\nParticipant 1,A B,\nParticipant 2,A B,\nParticipant 3,C,\n"
+    assert [student.id for student in read(tmp_path, text)] == ["A_B_1", "A_B_2", "C"]
+
+
 def test_a_student_is_found_by_any_id(tmp_path):
     text = 'Student,ID,SIS User ID,SIS Login ID,Section\n"One, Student",501,s001,sone,A\n'
     students = [*read(tmp_path, text), Student("x", "A B", "x@x.org"), Student("y", "A B")]

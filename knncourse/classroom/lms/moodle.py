@@ -12,7 +12,7 @@ Feedback is matched by the participant's number, which must be the second part o
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from types import MappingProxyType
@@ -32,7 +32,7 @@ from knncourse.classroom.lms.system import (
     only,
     points_in,
 )
-from knncourse.classroom.students import Directory, Student, as_id, squashed
+from knncourse.classroom.students import Directory, Student, as_id, comparable, squashed
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 from knncourse.tables import Table
@@ -140,21 +140,18 @@ class Moodle(System):
         return places
 
     def facts(self, table: Table) -> Iterator[tuple[int, dict[str, str]]]:
-        for row, facts in super().facts(table):
+        rows = dict(super().facts(table))
+        namesakes = Counter(comparable(facts.get("name", "")) for facts in rows.values())
+        for row, facts in rows.items():
             if not (found := _IDENTIFIER.fullmatch(facts["id"])):
                 raise table.error(row, f"{facts['id']!r} is not a participant's number.")
-            names = (facts.get(fact) for fact in ("login", "email", "name"))
-            yield (
-                row,
-                facts
-                | {
-                    "id": next(filter(None, names), f"Participant_{found['number']}"),
-                    "identifier": found[0],
-                    "participant": found["number"],
-                    "time": facts.get("time", "").strip("-"),
-                    "draft": "yes" if _DRAFT.match(facts.get("status", "")) else "",
-                },
-            )
+            if not (name := facts.get("name", "")) or namesakes[comparable(name)] > 1:
+                name = f"{name or 'Participant'}_{found['number']}"
+            facts["id"] = facts.get("login") or facts.get("email") or name
+            facts["identifier"], facts["participant"] = found[0], found["number"]
+            facts["time"] = facts.get("time", "").strip("-")
+            facts["draft"] = "yes" if _DRAFT.match(facts.get("status", "")) else ""
+            yield row, facts
 
     def columns(self, table: Table) -> list[Column]:
         places = self.places(table)
