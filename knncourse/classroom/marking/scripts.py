@@ -11,9 +11,9 @@ from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import everyone, graded_notebooks, open_gradebook
 from knncourse.classroom.marking.marks import Mark, pseudonym
 from knncourse.classroom.origin import Origin
-from knncourse.classroom.roster import Student
 from knncourse.classroom.rubrics.questions import Question, read_questions
 from knncourse.classroom.rubrics.ticks import read_ticks
+from knncourse.classroom.students import Student
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 
