@@ -145,7 +145,7 @@ def links_by_distance(
     axes.scatter(chosen, 0 * chosen, s=330, color=SKY, edgecolors=INK, lw=2, label=meaning)
     axes.annotate("start", (places[start], 0), (0, -23), textcoords="offset points", ha="center")
     axes.set_xticks(range(len(order)), [f"{distances[point]:g}" for point in order])
-    axes.set(xlabel="distance from the query", xlim=(-0.5, len(order) - 0.5), ylim=(-0.3, 1))
+    axes.set(xlabel="distance from the query", xlim=(-0.5, len(order) - 0.5), ylim=(-0.42, 1))
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
     if len(chosen):

@@ -120,6 +120,17 @@ ANSWERS = [
         "a point enters the beam twice",
         two_heaps("d > -best[0][0]").replace("= {start},", "= set(),"),
     ),
+    wrong(
+        "greedy_walk",
+        "any nearer link is taken",
+        """
+        best = start
+        for link in graph[start]:
+            if distance_to(link) < distance_to(start):
+                best = link
+        return [start] if best == start else [start, *greedy_walk(graph, distance_to, best)]
+        """,
+    ),
     *SOUND_BEAMS,
     *SCANS,
     wrong(

@@ -63,5 +63,13 @@ ANSWERS = [
         return sum(missed[label] / sizes[label] for label in sizes) / len(sizes)
         """,
     ),
+    wrong(
+        "balanced_error",
+        "every point counts alike",
+        """
+        missed = Counter(t for t, p in zip(truth, predicted) if t != p)
+        return np.mean([missed[label] / len(truth) for label in set(truth)])
+        """,
+    ),
     right("class_weights", "a list", "return [1 / list(labels).count(x) for x in labels]"),
 ]

@@ -37,7 +37,8 @@ def verify(case: Case, value: Any) -> None:
         if there not in case["graph"][here]:
             raise Wrong(f"The walk steps from point {here} to {there}, with no link.", expected)
         if distances[there] > distances[ahead[0]]:
-            raise Wrong(f"From point {here}, {ahead[0]} is a nearer step than {there}.", expected)
+            step = f"The walk steps from point {here} to point {there}"
+            raise Wrong(f"{step}, but point {ahead[0]} is linked too, and nearer.", expected)
     if ahead := walk(case | {"start": path[-1]})[1:]:
         raise Wrong(f"The walk stops at point {path[-1]}, but {ahead[0]} is nearer.", expected)
 
@@ -73,10 +74,13 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the first nearer link is taken",
-            "The walk steps as soon as it sees a nearer point. Measure all the links first, and "
-            "then step to the nearest of them.",
-            behaves_like(lambda **case: walk(case, lambda nearer: nearer[0])),
+            "any nearer link is taken",
+            "The walk takes a step that is nearer, but not the nearest. Go through all the links, "
+            "and compare each with the best so far, not just with the point that you stand on.",
+            behaves_like(
+                lambda **case: walk(case, lambda nearer: nearer[0]),
+                lambda **case: walk(case, lambda nearer: nearer[-1]),
+            ),
             example=_WALK.format("<", "nearer[0]"),
         ),
         Mistake(

@@ -23,6 +23,10 @@ def right(truth: ArrayLike, predicted: ArrayLike) -> float:
     return float(np.mean(np.bincount(classes, np.not_equal(truth, predicted)) / sizes))
 
 
+def plain(truth: ArrayLike, predicted: ArrayLike) -> float:
+    return float(np.mean(np.not_equal(truth, predicted)))
+
+
 def verify(case: Case, value: Any) -> None:
     require_close(value, right(**case), 1e-6, "The balanced error")
 
@@ -51,10 +55,10 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the plain error rate",
-            "This counts every point alike, so the largest class decides it. Work out a rate for "
-            "each class by itself, and then take the mean of those rates.",
-            behaves_like(lambda truth, predicted: np.mean(np.not_equal(truth, predicted))),
+            "every point counts alike",
+            "That lets the largest class decide the score. Divide each class's mistakes by the "
+            "size of that class, and then take the mean of those rates.",
+            behaves_like(plain, lambda truth, predicted: plain(truth, predicted) / len({*truth})),
             example="return np.mean(np.asarray(truth) != np.asarray(predicted))",
         ),
         Mistake(
