@@ -30,7 +30,7 @@ from knncourse.figures.style import (
     mark_query,
     plane,
 )
-from knncourse.geometry.distances import distance_table
+from knncourse.geometry.distances import norms
 
 Graph = Sequence[Sequence[int]]
 Search = Callable[..., Any]
@@ -42,7 +42,7 @@ class _Log:
     """What one search measures, in order. One that goes round in circles is stopped."""
 
     def __init__(self, points: np.ndarray, query: ArrayLike) -> None:
-        (self.distances,) = distance_table([query], points)
+        self.distances = norms(points - np.asarray(query), 2)
         self.calls: list[int] = []
 
     def distance_to(self, index: int) -> float:
@@ -65,7 +65,7 @@ def cells(
     k: int,
     probes: int,
 ) -> Picture:
-    log, (to_centres,) = _Log(points, query), distance_table([query], centres)
+    log, to_centres = _Log(points, query), norms(centres - np.asarray(query), 2)
     _, found = search_lists(lists, to_centres, log.distance_to, k, probes)
     figure, axes = _map(points, query)
     _borders(axes, centres, opened=np.argsort(to_centres)[:probes])

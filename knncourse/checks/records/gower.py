@@ -21,6 +21,10 @@ def right(a: Record, b: Record, spans: Record) -> float:
     return float(np.mean(differences(a, b, spans) or 1))
 
 
+def zeros_as_gaps(a: Record, b: Record, spans: Record) -> float:
+    return right([x or None for x in a], [y or None for y in b], spans)
+
+
 def verify(case: Case, value: Any) -> None:
     require_close(value, right(**case), 1e-6, "The distance")
 
@@ -69,9 +73,7 @@ EXERCISE = Exercise(
             "0 is taken for a gap",
             "`if x` and `if not x` treat 0 as they treat None, but 0 is a measurement like any "
             "other. Test for a gap with `x is None`.",
-            behaves_like(
-                lambda a, b, spans: right(*([x or None for x in r] for r in (a, b)), spans)
-            ),
+            behaves_like(zeros_as_gaps),
             example=_LOOP.format("x is not None and y is not None and x and y") + _MEAN,
         ),
         Mistake(
