@@ -15,6 +15,7 @@ from knncourse.classroom.gradebook import configuration, course_directory, open_
 from knncourse.classroom.release.additions import add
 from knncourse.classroom.release.assignments import release
 from knncourse.classroom.release.points import reweigh
+from knncourse.course import CLASS_VARIABLE
 from knncourse.errors import CourseError
 from knncourse.student import hints
 from knncourse.student.submission import submit, write_submission
@@ -183,6 +184,14 @@ def test_own_work_is_added_to_a_running_class(course, tmp_path):
     secrets = ["t == g == 1", "totals(", "rng.integers", "healthy patient", "false alarms."]
     assert all(any(secret in file for file in EXAMPLES.values()) for secret in secrets)
     assert [each for each in (*secrets, course.seed) if each.encode() in everything] == []
+
+
+def test_a_kernel_that_grades_gets_fresh_cases_too(course, monkeypatch):
+    add_example(course, "recall.py")
+    monkeypatch.setenv(CLASS_VARIABLE, str(course.root))
+    graded, tried = Workspace(course.autograded("s001", LESSON)), Workspace(course.source(LESSON))
+    assert graded.course.exercise("recall") is course.course.exercise("recall")
+    assert tried.course.exercise("recall") is tried.release.exercises[0].exercise
 
 
 def test_own_work_is_replaced_and_withdrawn(graded):
