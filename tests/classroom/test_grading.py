@@ -339,3 +339,14 @@ def test_an_added_exercise_keeps_the_marks_and_a_corrected_one_voids_its_own(tmp
     file.write_text(EXERCISE.replace("t == g", "t != g"))
     add(course, LESSON, file)
     assert standings(course)["s001"].marks == marks | {"hit_rate": None}
+
+
+def test_a_graded_cell_that_is_no_exercise_is_named(course, capsys):
+    master = course.master(LESSON)
+    master.write_text(
+        master.read_text("utf-8").replace('_id": "euclidean"', '_id": "mine"'), "utf-8"
+    )
+    hand_in(course, "a")
+    assert not command.grade(course, [LESSON], CONFINED)
+    assert "`mine` is a graded cell but no exercise" in capsys.readouterr().out
+    assert standings(course)["a"].marks["manhattan"] == 5

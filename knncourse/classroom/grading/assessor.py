@@ -30,6 +30,12 @@ def assess(submission: Submission, confined: bool) -> Assessment:
         assessment.checks = {name: _check(results[name], submission.module) for name in results}
         assessment.flags = [*_doubts(submission, results), *flags]
         assessment.scores = {name: results[name].worth(points[name]).score for name in results}
+        # A release refuses such a cell, but 0.1.0 did not.
+        if strays := [n for n in points if points[n] and n not in {*results, *assessment.answers}]:
+            raise Refused(
+                f"`{strays[0]}` is a graded cell but no exercise, so mark it in formgrader, or "
+                "make it one with `knncourse class add`"
+            )
         assessment.grader = fingerprints.grader(submission.folder.course, lesson, submission.module)
         assessment.fingerprint = submission.fingerprint
     except Refused as refusal:
@@ -38,7 +44,7 @@ def assess(submission: Submission, confined: bool) -> Assessment:
         assessment.error = f"the grader failed ({type(error).__name__}: {error})"
 
     for name in points:
-        assessment.scores.setdefault(name, None)
+        assessment.scores.setdefault(name, None if points[name] else 0)
         assessment.digests[name] = digest(assessment.module)
     for name, answer in assessment.answers.items():
         assessment.scores[name] = 0 if answer == Answer() or not points[name] else None
