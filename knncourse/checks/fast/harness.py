@@ -59,13 +59,10 @@ def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
         raise CompileError("the line @kernel is missing from above the function")
 
     from numba import typeof
-    from numba.core.errors import NumbaError, UnsupportedBytecodeError
     from numba.core.runtime import _nrt_python as runtime  # type: ignore[attr-defined]
 
-    try:
-        kernel.compile(tuple(map(typeof, arguments)))
-    except (NumbaError, UnsupportedBytecodeError) as error:
-        raise compile_error(error) from None
+    if refusal := _compile(kernel, tuple(map(typeof, arguments))):
+        raise compile_error(refusal) from None
     runtime.memsys_enable_stats()
     before = runtime.memsys_get_stats_mi_alloc()
     value = kernel(*arguments)
@@ -73,6 +70,18 @@ def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
     handed = sum(isinstance(argument, np.ndarray) for argument in arguments)
     meters.counts["allocations"] = runtime.memsys_get_stats_mi_alloc() - before - handed
     return value
+
+
+@cache
+def _compile(kernel: Any, signature: tuple[Any, ...]) -> Exception | None:
+    """numba remembers a success, but would work through a refusal again for every case."""
+    from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
+    try:
+        kernel.compile(signature)
+    except (NumbaError, UnsupportedBytecodeError) as error:
+        return error
+    return None
 
 
 @cache
