@@ -1,18 +1,21 @@
 """What the panel's buttons do. Each gives a `Reply`, as `extension/src/server.ts` describes it."""
 
-from collections.abc import Callable
+import base64
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import decode_source
+from pathlib import Path
 from typing import Any
 
 from knncourse.errors import CourseError
 from knncourse.judge import Lesson
 from knncourse.lab.site import Site
 from knncourse.source import function_lines
+from knncourse.storage import atomic_write
 from knncourse.student import hints, progress
-from knncourse.student.fingerprints import Fingerprints
-from knncourse.student.submission import write_submission
+from knncourse.student.submission import submit
+from knncourse.student.update import update
 
 Reply = dict[str, Any]
 
@@ -22,8 +25,9 @@ class _Request:
     site: Site
     lesson: Lesson
     name: str
-    """Of an exercise or a question, or empty."""
+    """Of an exercise, a question or a file to download. It may be empty."""
     upload: str
+    """A zip that the student chose, in base 64."""
 
     def choice(self, label: str, action: str) -> dict[str, str]:
         return {"label": label, "action": action, "lesson": self.lesson.name, "name": self.name}
@@ -34,13 +38,11 @@ def perform(site: Site, request: Any) -> Reply:
         raise CourseError("The panel asked for something unknown. Reload the page.")
     lesson, name, upload = (str(request.get(key, "")) for key in ("lesson", "name", "upload"))
     workspace = site.workspace
-    if lesson:
-        chosen = workspace.course.lesson(lesson)
-    else:
-        code = Fingerprints(workspace)
-        chosen = progress.current(
-            [progress.of(workspace, each, code) for each in workspace.lessons]
-        ).lesson
+    chosen = (
+        workspace.course.lesson(lesson)
+        if lesson
+        else progress.current(progress.of_all(workspace)).lesson
+    )
     return action(_Request(site, chosen, name, upload))
 
 
@@ -83,21 +85,56 @@ def _reset(request: _Request) -> Reply:
 
 def _hand_in(request: _Request) -> Reply:
     site = request.site
-    file, notes = write_submission(site.workspace, request.lesson)
-    results = progress.check(site.workspace, request.lesson.exercises)
+    done = submit(site.workspace, request.lesson)
+    progress.catch_up(site.workspace, request.lesson)
+    file, results, notes = done.file, done.results, done.notes
     score, points = sum(each.score for each in results), sum(each.points for each in results)
-    scores = [f"- `{each.exercise.name}`: {each.score:g} of {each.points:g}" for each in results]
-    text = [f"Your code scores **{round(score, 2):g} of {points:g}**.", "\n".join(scores), *notes]
+    scores = [f"`{each.exercise.name}`: {each.score:g} of {each.points:g}" for each in results]
+    text = [f"Your code scores **{round(score, 2):g} of {points:g}**.", _bullets(scores), *notes]
     if site.uses_exchange:
         text.append("It is not handed in until you press Submit in the Assignments tab.")
         return _dialog("Hand in", text, request.choice("Open the Assignments tab", "assignments"))
     text.append(f"It is not handed in until you upload `{file.name}` where your instructor asks.")
-    choice = request.choice("Download the zip", "download") | {"upload": file.name}
+    choice = request.choice("Download the zip", "download") | {"name": file.name}
     return _dialog("Hand in", text, choice)
 
 
 def _download(request: _Request) -> Reply:
-    return {"download": request.site.path_of(request.site.workspace.root / request.upload)}
+    return {"download": request.site.path_of(request.site.workspace.root / request.name)}
+
+
+def _offer_update(request: _Request) -> Reply:
+    workspace, archive = request.site.workspace, None
+    if request.upload:
+        atomic_write(archive := _uploaded(request), base64.b64decode(request.upload))
+    if not (changes := update(workspace, archive, dry_run=True).changes):
+        update(workspace, archive)  # So that it is not offered again.
+        return _dialog("Update", ["Everything is up to date."])
+    text = [
+        _bullets(changes),
+        "Your code and your answers are kept, as is a backup.",
+    ]
+    return _dialog(
+        "Update", text, request.choice("Update now", "update_from_zip" if archive else "update")
+    )
+
+
+def _update(request: _Request, archive: Path | None = None) -> Reply:
+    done = update(request.site.workspace, archive)
+    kept = (
+        [f"The files as they were are in `{request.site.path_of(done.backup)}`."]
+        if done.backup
+        else []
+    )
+    return _dialog("Updated", [_bullets(done.changes), *done.notes, *kept])
+
+
+def _uploaded(request: _Request) -> Path:
+    return request.site.workspace.notes / "uploaded.zip"
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _place(site: Site, lesson: Lesson, name: str = "") -> dict[str, Any]:
@@ -127,5 +164,8 @@ _ACTIONS: dict[str, Callable[[_Request], Reply]] = {
     "reset": _reset,
     "hand_in": _hand_in,
     "download": _download,
+    "offer_update": _offer_update,
+    "update": _update,
+    "update_from_zip": lambda request: _update(request, _uploaded(request)),
     "assignments": lambda _: {"command": "nbgrader:open-assignment-list"},
 }

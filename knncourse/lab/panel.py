@@ -29,7 +29,7 @@ def view(site: Site, open_file: str = "", chosen: str = "") -> dict[str, Any]:
 
 def _view(site: Site, open_file: str, chosen: str) -> dict[str, Any]:
     workspace, code = site.workspace, Fingerprints(site.workspace)
-    lessons = [progress.of(workspace, lesson, code) for lesson in workspace.lessons]
+    lessons = progress.of_all(workspace, code)
     shown, marks = progress.current(lessons), {}
     for each in lessons:
         module = site.path_of(workspace.root / each.lesson.file)
@@ -48,7 +48,7 @@ def _view(site: Site, open_file: str, chosen: str) -> dict[str, Any]:
         chosen=chosen,
         signs=_SIGNS,
         is_assignment=bool(workspace.assignment),
-        is_behind=False,
+        is_behind=workspace.is_behind,
         has_next=bool(site.after(shown.lesson)),
     )
     fingerprints = [code.of_all, *map(code.of, workspace.course.exercises)]

@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 class Session:
     def __init__(self, shell: Any, workspace: Workspace, lesson: Lesson) -> None:
-        self.shell, self.workspace, self.lesson = shell, workspace, lesson
+        self.shell, self.workspace, self._name = shell, workspace, lesson.name
         self.reloader = Reloader(shell.user_ns)
         self.cell = self.previous_cell = Cell("", "")
         self._source = reference.read(f"lessons/{lesson.name}.md")
@@ -41,6 +41,11 @@ class Session:
         """Names that a cell would have defined, each with what that cell waited for."""
         self._ingredients: dict[str, set[str]] = {}
         """For each name that a cell has defined, the names that the cell used."""
+
+    @property
+    def lesson(self) -> Lesson:
+        """Looked up each time, because an update can add an exercise while the kernel runs."""
+        return self.workspace.course.lesson(self._name)
 
     def refresh(self) -> None:
         files = self.workspace.snapshot()
@@ -167,7 +172,7 @@ current: Session | None = None
 
 def start(shell: Any, workspace: Workspace, lesson: Lesson) -> None:
     global current
-    if not current or (current.workspace, current.lesson.name) != (workspace, lesson.name):
+    if not current or current.workspace != workspace or current.lesson.name != lesson.name:
         stop()
         session = current = Session(shell, workspace, lesson)
         shell.events.register("pre_run_cell", session.before_cell)

@@ -17,6 +17,8 @@ class Fingerprints:
 
     def __init__(self, workspace: Workspace) -> None:
         self._root, self._course = workspace.root, workspace.course
+        # A corrected assignment may check the same code in another way.
+        self._version = f"{__version__} {workspace.release and workspace.release.released}"
         self._files = workspace.snapshot()
         self._mentions = mentions_in(self._files.values())
 
@@ -33,7 +35,7 @@ class Fingerprints:
         if exercise.name not in dict(_statements(self._source(lesson))):
             return _digest([exercise.name.encode(), self._source(lesson)])
         used = reachable(self._course, [exercise.name], self._mentions, own=self._mentions)
-        parts = [__version__, exercise.name]
+        parts = [self._version, exercise.name]
         for statements in map(_statements, self._files.values()):
             if any(name in used for name, _ in statements):
                 parts += [digest for name, digest in statements if not name or name in used]

@@ -63,7 +63,7 @@ class Progress:
 
     @property
     def passes(self) -> bool:
-        return all(item.state is State.PASSED for item in self.exercises)
+        return all(item.state is State.PASSED for item in self.exercises if item.points)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def of(workspace: Workspace, lesson: Lesson, code: Fingerprints) -> Progress:
     """From the records and the saved files. No code is run."""
     graded = _graded_cells(workspace.notebook(lesson))
     points = cells.points(graded.values())
-    in_class = points if workspace.assignment else {}
+    in_class = workspace.points()
     exercises = [
         _exercise_item(workspace, code, exercise, in_class.get(exercise.name, exercise.points))
         for exercise in lesson.exercises
@@ -121,6 +121,11 @@ def of(workspace: Workspace, lesson: Lesson, code: Fingerprints) -> Progress:
         if cells.is_question(cell)
     ]
     return Progress(lesson, exercises, questions)
+
+
+def of_all(workspace: Workspace, code: Fingerprints | None = None) -> list[Progress]:
+    code = code or Fingerprints(workspace)
+    return [of(workspace, lesson, code) for lesson in workspace.lessons]
 
 
 def current(lessons: Sequence[Progress]) -> Progress:

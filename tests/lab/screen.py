@@ -2,13 +2,15 @@
 
 from playwright.sync_api import expect
 
+_IN_FRONT = ":not([aria-hidden='true'])"
+
 
 class Lab:
     def __init__(self, page):
         self.page = page
         self.panel = page.locator("#knn-panel")
-        self.notebook = page.locator(".jp-NotebookPanel:visible")
-        self.editor = page.locator(".jp-FileEditor:visible")
+        self.notebook = page.locator(f".jp-NotebookPanel{_IN_FRONT}")
+        self.editor = page.locator(f".jp-Document{_IN_FRONT} .jp-FileEditor")
         self.dialog = page.locator(".jp-Dialog")
 
     def row(self, name):
@@ -16,11 +18,12 @@ class Lab:
 
     def press(self, label):
         self.panel.get_by_role("button", name=label, exact=True).click()
+        expect(self.panel).not_to_contain_class("knn-busy")
 
     def choose(self, exercise):
         """Returns once the cursor is at the end of the function."""
-        self.notebook.locator(".jp-Toolbar-spacer").first.evaluate("document.activeElement.blur()")
         self.row(exercise).click()
+        expect(self.panel).not_to_contain_class("knn-busy")
         expect(self.editor.locator(".cm-focused")).to_be_visible()
 
     def write(self, exercise, line):

@@ -37,7 +37,9 @@ export class Executor implements INotebookCellExecutor {
       this.isSameBatch = true;
       queueMicrotask(() => (this.isSameBatch = false));
       this.last = Promise.all([this.last, document.located])
-        .then(() => this.documents.synchronise(each => each.isModule && each.root === document.root))
+        .then(() =>
+          this.documents.synchronise(each => each.isModule && each.root === document.root)
+        )
         .then(
           () => true,
           () => false

@@ -7,19 +7,21 @@ import { IDocumentWidget } from '@jupyterlab/docregistry';
 import { IDefaultFileBrowser } from '@jupyterlab/filebrowser';
 import { INotebookCellExecutor, NotebookPanel } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
-import { Poll, Throttler } from '@lumino/polling';
+import { Poll } from '@lumino/polling';
 
 import { Documents } from './documents';
 import { Executor } from './executor';
 import { CoursePanel } from './panel';
-import { editAnswer } from './places';
+import { editAnswer, makeRoom } from './places';
 import { Screen } from './screen';
 import { workspaceOf } from './server';
 import { addSliders } from './sliders';
 
 const documents = new Documents();
 /** Set by `knncourse start`. */
-const start: { identity: string; root: string } | null = JSON.parse(PageConfig.getOption('knncourseStart') || 'null');
+const start: { identity: string; root: string } | null = JSON.parse(
+  PageConfig.getOption('knncourseStart') || 'null'
+);
 
 const executor: JupyterFrontEndPlugin<INotebookCellExecutor> = {
   id: 'knncourse:executor',
@@ -28,7 +30,9 @@ const executor: JupyterFrontEndPlugin<INotebookCellExecutor> = {
   provides: INotebookCellExecutor,
   activate: app => {
     for (const factory of ['Notebook', 'Editor']) {
-      app.docRegistry.addWidgetExtension(factory, { createNew: (widget: IDocumentWidget) => watch(app, widget) });
+      app.docRegistry.addWidgetExtension(factory, {
+        createNew: (widget: IDocumentWidget) => watch(app, widget)
+      });
     }
     return new Executor(documents);
   }
@@ -54,7 +58,6 @@ function watch(app: JupyterFrontEnd, widget: IDocumentWidget): void {
     } else if (document.isModule) {
       widget.addClass('knn-module');
       widget.node.addEventListener('focusout', () => document.saveEdits());
-      widget.parent?.fit();
     }
   });
 }
@@ -65,12 +68,16 @@ const course: JupyterFrontEndPlugin<void> = {
   autoStart: true,
   requires: [IDocumentManager, IRenderMimeRegistry],
   optional: [IDefaultFileBrowser],
-  activate: (app, manager: IDocumentManager, rendermime: IRenderMimeRegistry, browser: IDefaultFileBrowser | null) => {
+  activate: (
+    app,
+    manager: IDocumentManager,
+    rendermime: IRenderMimeRegistry,
+    browser: IDefaultFileBrowser | null
+  ) => {
     app.shell.toggleClass('knn-started', !!start);
     const panel = new CoursePanel(app, manager, rendermime, documents);
     const screen = new Screen(app.shell, panel, documents);
-    const refresher = new Throttler(() => void screen.refresh().catch(() => {}), { limit: 150, edge: 'trailing' });
-    const refresh = () => void refresher.invoke().catch(() => {});
+    const refresh = () => screen.refresh();
     const browse = async () => {
       screen.browsed = browser && (await workspaceOf(browser.model.path));
       await screen.refresh();
@@ -99,12 +106,16 @@ async function land(app: JupyterFrontEnd, panel: CoursePanel): Promise<void> {
     localStorage.setItem('knncourse-start', start.identity);
     panel.root = start.root;
     await panel.perform({ action: 'open' });
-    for (const widget of [...app.shell.widgets('main')].filter(each => each.id.startsWith('launcher'))) {
+    for (const widget of [...app.shell.widgets('main')].filter(each =>
+      each.id.startsWith('launcher')
+    )) {
       widget.close();
     }
   }
   if (panel.parent && (start || isOpen)) {
     app.shell.activateById(panel.id);
+    await new Promise(requestAnimationFrame);
+    [...app.shell.widgets('main')].filter(each => each.hasClass('knn-module')).forEach(makeRoom);
   }
 }
 

@@ -4,7 +4,9 @@ import { StateEffect, StateField } from '@codemirror/state';
 import { Decoration, DecorationSet, EditorView } from '@codemirror/view';
 import { CodeMirrorEditor } from '@jupyterlab/codemirror';
 
-const mark = Decoration.line({ attributes: { class: 'knn-marked', title: 'The check points at this line' } });
+const mark = Decoration.line({
+  attributes: { class: 'knn-marked', title: 'The check points at this line' }
+});
 const setLines = StateEffect.define<number[]>();
 
 const marks = StateField.define<DecorationSet>({
@@ -15,7 +17,10 @@ const marks = StateField.define<DecorationSet>({
       return docChanged ? Decoration.none : before;
     }
     const present = lines.filter(line => line >= 1 && line <= newDoc.lines);
-    return Decoration.set(present.map(line => mark.range(newDoc.line(line).from)), true);
+    return Decoration.set(
+      present.map(line => mark.range(newDoc.line(line).from)),
+      true
+    );
   },
   provide: field => EditorView.decorations.from(field)
 });

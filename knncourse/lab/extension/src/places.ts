@@ -8,9 +8,15 @@ import { IDocumentManager } from '@jupyterlab/docmanager';
 import { IDocumentWidget } from '@jupyterlab/docregistry';
 import { FileEditor } from '@jupyterlab/fileeditor';
 import { Notebook, NotebookActions, NotebookPanel } from '@jupyterlab/notebook';
+import { DockPanel, Widget } from '@lumino/widgets';
 
 import { marking } from './executor';
 import { Place } from './server';
+
+let touches = 0;
+for (const kind of ['pointerdown', 'keydown']) {
+  window.addEventListener(kind, () => touches++, true);
+}
 
 export async function goTo(
   shell: JupyterFrontEnd.IShell,
@@ -18,8 +24,13 @@ export async function goTo(
   place: Place,
   run = false
 ): Promise<void> {
+  const since = touches;
   const open = (path: string, factory: string, kin: string) => {
     const ref = [...shell.widgets('main')].find(each => each.hasClass(kin) && each.isVisible)?.id;
+    const widget = manager.findWidget(path, factory);
+    if (widget?.isVisible) {
+      return widget;
+    }
     return manager.openOrReveal(path, factory, undefined, ref ? { mode: 'tab-after', ref } : {});
   };
   const panel = open(place.notebook, 'Notebook', 'knn-notebook') as NotebookPanel;
@@ -27,34 +38,69 @@ export async function goTo(
   await Promise.all([panel.context.ready, module.context.ready]);
   if (!(panel.isVisible && module.isVisible)) {
     shell.add(module, 'main', { mode: 'split-right', ref: panel.id });
+    makeRoom(module);
   }
-  shell.activateById(panel.id);
-  await Promise.all([panel.revealed, module.revealed]);
 
-  const cell = panel.content.widgets.find(each => place.cell && marking(each).grade_id === place.cell);
+  const { content } = panel;
+  const cell = content.widgets.find(each => place.cell && marking(each).grade_id === place.cell);
   if (cell) {
-    panel.content.deselectAll();
-    panel.content.activeCellIndex = panel.content.widgets.indexOf(cell);
-    await panel.content.scrollToCell(cell, cell instanceof MarkdownCell ? 'center' : 'start');
-    await editAnswer(panel.content, cell);
+    content.mode = 'command';
+    content.deselectAll();
+    content.activeCellIndex = content.widgets.indexOf(cell);
   }
-  if (place.lines) {
-    const { editor } = module.content.editor as CodeMirrorEditor;
-    const { doc } = editor.state;
-    const [first, last] = place.lines.map(line => doc.line(Math.min(line, doc.lines)));
-    const effects = EditorView.scrollIntoView(first.from, { y: 'start', yMargin: 30 });
-    editor.dispatch({ selection: { anchor: last.to }, effects });
-    shell.activateById(module.id);
+  await Promise.all([panel.revealed, module.revealed]);
+  await (cell && content.scrollToCell(cell, 'center'));
+  // Opening a file takes the focus a frame later. It can also take seconds, and by then the
+  // student may be busy elsewhere.
+  await new Promise(requestAnimationFrame);
+  if (touches === since && place.lines && !run) {
+    showFunction(module.content.editor as CodeMirrorEditor, place.lines);
+  } else if (touches === since && !(await editAnswer(content, cell ?? null))) {
+    shell.activateById(panel.id);
   }
   if (cell && run) {
-    await NotebookActions.runCells(panel.content, [cell], panel.sessionContext);
+    void panel.sessionContext.ready.then(async () => {
+      await NotebookActions.runCells(content, [cell], panel.sessionContext);
+      await (content.activeCell === cell && content.scrollToCell(cell, 'start'));
+    });
   }
 }
 
-/** A double click alone leaves a notebook in Command mode, where typing runs shortcuts. */
-export async function editAnswer(notebook: Notebook, cell: Cell | null): Promise<void> {
-  if (!(cell instanceof MarkdownCell && marking(cell).solution)) {
+/** On a narrow screen, give a module the 585 pixels in which its lines do not wrap. */
+export function makeRoom(module: Widget): void {
+  const dock = module.parent;
+  if (!(dock instanceof DockPanel)) {
     return;
+  }
+  const { main } = dock.saveLayout();
+  const share = Math.min(0.58, 590 / dock.node.clientWidth);
+  if (main?.type !== 'split-area' || main.orientation !== 'horizontal' || share < 0.5) {
+    return;
+  }
+  const [, right, ...more] = main.children;
+  if (right.type === 'tab-area' && right.widgets.includes(module) && !more.length) {
+    dock.restoreLayout({ main: { ...main, sizes: [1 - share, share] } });
+  }
+}
+
+function showFunction({ editor }: CodeMirrorEditor, lines: number[]): void {
+  const { doc } = editor.state;
+  const [first, last] = lines.map(line => doc.line(Math.min(line, doc.lines)));
+  select(editor, last.to, last.to);
+  editor.dispatch({ effects: EditorView.scrollIntoView(first.from, { y: 'start', yMargin: 30 }) });
+}
+
+function select(editor: EditorView, anchor: number, head: number): void {
+  editor.focus();
+  // Focusing moves the browser's cursor to the top, and CodeMirror corrects it only on a change.
+  editor.dispatch({ selection: { anchor: 0 } });
+  editor.dispatch({ selection: { anchor, head } });
+}
+
+/** A double click alone leaves a notebook in Command mode, where typing runs shortcuts. */
+export async function editAnswer(notebook: Notebook, cell: Cell | null): Promise<boolean> {
+  if (!(cell instanceof MarkdownCell && marking(cell).solution)) {
+    return false;
   }
   await cell.ready;
   cell.rendered = false;
@@ -62,6 +108,6 @@ export async function editAnswer(notebook: Notebook, cell: Cell | null): Promise
   const editor = (cell.editor as CodeMirrorEditor).editor;
   const text = editor.state.doc.toString();
   const anchor = text.trim() === 'YOUR ANSWER HERE' ? 0 : text.length;
-  editor.dispatch({ selection: { anchor, head: text.length } });
-  editor.focus();
+  select(editor, anchor, text.length);
+  return true;
 }

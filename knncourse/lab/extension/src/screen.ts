@@ -13,7 +13,8 @@ import { View, view } from './server';
 export class Screen {
   /** The workspace that the file browser is in. */
   browsed: string | null = null;
-  private latest = 0;
+  private running: Promise<void> = Promise.resolve();
+  private queued?: Promise<void>;
   private style = document.head.appendChild(document.createElement('style'));
 
   constructor(
@@ -22,21 +23,27 @@ export class Screen {
     private documents: Documents
   ) {}
 
-  async refresh(): Promise<void> {
+  /** One at a time. All who ask meanwhile share the next. */
+  refresh(): Promise<void> {
+    return (this.queued ??= this.running.then(() => {
+      this.queued = undefined;
+      return (this.running = this.update().catch(console.warn));
+    }));
+  }
+
+  private async update(): Promise<void> {
     const { panel, shell } = this;
-    const turn = ++this.latest;
     const open = [...this.documents.byWidget].filter(([, each]) => each.root !== null);
     const [, current] =
-      open.find(([widget]) => widget === shell.currentWidget) ?? open.find(([widget]) => widget.isVisible) ?? [];
+      open.find(([widget]) => widget === shell.currentWidget) ??
+      open.find(([widget]) => widget.isVisible) ??
+      [];
     const root = (panel.root = current?.root ?? this.browsed);
     const views = new Map<string | null, View>();
     for (const each of new Set([root, ...open.map(([, document]) => document.root)])) {
       if (each !== null) {
         views.set(each, await view(each, current?.context.path, panel.chosen));
       }
-    }
-    if (turn !== this.latest) {
-      return;
     }
 
     if (root === null) {
@@ -49,7 +56,11 @@ export class Screen {
     }
     const stale = open.map(([widget, document]) => {
       const { fingerprints, marks } = views.get(document.root)!;
-      if (widget.content instanceof FileEditor && !widget.isDisposed && !widget.context.model.dirty) {
+      if (
+        widget.content instanceof FileEditor &&
+        !widget.isDisposed &&
+        !widget.context.model.dirty
+      ) {
         const { editor } = (widget as IDocumentWidget<FileEditor>).content;
         markLines(editor as CodeMirrorEditor, marks[widget.context.path] ?? []);
       }

@@ -5,12 +5,18 @@ import { ServerConnection } from '@jupyterlab/services';
 
 export type View = { html: string; fingerprints: string[]; marks: Record<string, number[]> };
 export type Action = { action: string; lesson?: string; name?: string; upload?: string };
-export type Place = { notebook: string; cell: string; module: string; lines: [number, number] | null };
+export type Place = {
+  notebook: string;
+  cell: string;
+  module: string;
+  lines: [number, number] | null;
+};
+export type Question = { title: string; text: string; choices: (Action & { label: string })[] };
 export type Reply = {
   place?: Place;
   run?: boolean;
   hint?: string;
-  dialog?: { title: string; text: string; choices: (Action & { label: string })[] };
+  dialog?: Question;
   download?: string;
   command?: string;
 };

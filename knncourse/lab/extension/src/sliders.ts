@@ -51,7 +51,9 @@ class Sliders extends Widget implements IRenderMime.IRenderer {
     this.figure = model.data[MIME_TYPE] as Figure;
     this.part('.knn-picture').innerHTML = this.sanitizer.sanitize(`${model.data['text/html']}`);
     if (this.figure.identity !== before?.identity) {
-      this.part('.knn-controls').replaceChildren(...this.figure.sliders.map(each => this.row(each.name)));
+      this.part('.knn-controls').replaceChildren(
+        ...this.figure.sliders.map(each => this.row(each.name))
+      );
       void this.askIfAwake();
     }
     this.showSettings();
@@ -69,8 +71,10 @@ class Sliders extends Widget implements IRenderMime.IRenderer {
     input.ariaLabel = name;
     input.oninput = () => this.showLabels();
     input.onchange = () => this.draw();
-    // Or the notebook would take the arrow keys, and move to another cell.
-    row.dataset.lmSuppressShortcuts = 'true';
+    // Or the notebook would take the arrow keys and Enter as its shortcuts.
+    for (const control of row.children) {
+      control.setAttribute('data-lm-suppress-shortcuts', 'true');
+    }
     row.querySelectorAll('button').forEach((button, isNext) => {
       button.title = button.ariaLabel = `${isNext ? 'Next' : 'Previous'} ${name}`;
       button.onclick = () => {
@@ -159,7 +163,9 @@ class Sliders extends Widget implements IRenderMime.IRenderer {
 
   private get settings(): Record<string, string> {
     const { sliders } = this.figure!;
-    return Object.fromEntries(sliders.map((each, n) => [each.name, each.labels[+this.inputs[n].value]]));
+    return Object.fromEntries(
+      sliders.map((each, n) => [each.name, each.labels[+this.inputs[n].value]])
+    );
   }
 
   private part<T extends Element>(selector: string): T {
