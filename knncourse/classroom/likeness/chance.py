@@ -14,11 +14,13 @@ ODDS = 100
 ORDINARY = 1 / 3
 """With this share of a class matching somebody, an exercise has few ways of being done."""
 MARGIN = 4
-"""There, only what is so many times as peculiar as any other pair's match counts."""
+"""There, only what is so many times as peculiar as the usual matches counts."""
 SAME = 0.8
 """With this overlap, two passages are versions of one."""
 STEEPNESS = 8
 """A phrase that one in twelve of the class use is half as peculiar as one that nobody does."""
+CROWDING = 3
+"""And a version that a fifth of the class wrote is half as peculiar as one that only two did."""
 SMALLEST_CLASS = 20
 """A smaller one shows too little of what is ordinary to be judged on less evidence."""
 
@@ -73,7 +75,10 @@ def surprise(passages: Sequence[Set[Phrase]], given: Set[Phrase], scale: Scale) 
         among = np.ix_(writers, writers)
         peculiar = (by_length((1 - use) ** STEEPNESS) * alike)[among]
         by_count, is_ordinary = _frequency(overlap[among])
-        peculiar -= is_ordinary * MARGIN * np.sort(peculiar.max(axis=1))[-3]
+        crowd = np.maximum(0, alike[among].sum(axis=1) - 1) / (len(writers) - 2)
+        peculiar *= (1 - np.maximum(crowd, crowd[:, None])) ** CROWDING
+        ring = 2 + len(writers) // 12  # So many may be copies of one, and are not the usual.
+        peculiar -= is_ordinary * MARGIN * np.sort(peculiar.max(axis=1))[-ring - 1]
         found[among] = np.maximum(np.minimum(found[among], by_count), peculiar)
     return found
 
@@ -91,4 +96,6 @@ def _frequency(overlap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     as_close = others - np.array(list(map(np.searchsorted, ranked, overlap)))
     with_such_a_match = len(overlap) - np.searchsorted(np.sort(ranked[:, -1]), overlap)
     by_count = np.log10(others / np.maximum(1, np.maximum(as_close, as_close.T)))
+    # Some pair is always the closest, so a near match is given only what it has above the mean.
+    by_count = np.maximum(0, by_count - math.log10(math.e) * (overlap < 1))
     return by_count, with_such_a_match - 2 >= ORDINARY * (others - 1)

@@ -8,15 +8,30 @@ import pytest
 from knncourse import __version__
 from knncourse.classroom.gradescope import autograder
 from knncourse.classroom.gradescope.archive import write_autograder
+from knncourse.classroom.release.additions import add
 from knncourse.classroom.release.points import reweigh
 from knncourse.errors import CourseError
 from tests.catalogue import write_solved, wrong
 from tests.classroom.conftest import FULL, LESSON, NOTEBOOK, answered, hand_in, needs_linux
 
+OWN_EXERCISE = '''"""How many of the real cases did we find?"""
+
+from knncourse.judge import exercise
+
+
+@exercise(points=6, cases=lambda rng: [{"found": rng.integers(0, 2, n)} for n in (1, 5, 50)])
+def hits(found):
+    """Count the 1s."""
+    ### BEGIN SOLUTION
+    return int(sum(found))
+    ### END SOLUTION
+'''
+OWN_ANSWER = "\n\ndef hits(found):\n    return list(found).count(1)\n"
+
 
 def unpacked(course, root):
     """As Gradescope lays it out, without the software, which is here already."""
-    points = write_autograder(course, LESSON, root / "autograder.zip")
+    points = write_autograder(course, course.course.lesson("1"), root / "autograder.zip")
     with ZipFile(root / "autograder.zip") as archive:
         archive.extractall(root / "source", [n for n in archive.namelist() if n[:7] == "course/"])
     (root / "submission").mkdir()
@@ -44,11 +59,15 @@ def test_the_zip_holds_the_scripts_and_this_course_but_no_students_work(course, 
 
 
 @needs_linux
-def test_marks_follow_the_classs_points_and_wait_until_they_are_published(course, tmp_path):
-    reweigh(course, LESSON, "minkowski", 12)
+def test_marks_follow_the_classs_own_assignment_and_wait_to_be_published(course, tmp_path):
+    (tmp_path / "hits.py").write_text(OWN_EXERCISE)
+    add(course, LESSON, tmp_path / "hits.py")
+    reweigh(course, course.course.lesson("1"), "minkowski", 12)
     points = unpacked(course, tmp_path)
-    assert points == sum((FULL | {"minkowski": 12}).values())
-    write_solved(tmp_path / "submission", wrong("manhattan", "", "return -1.0"))
+    assert points == sum((FULL | {"minkowski": 12, "hits": 6}).values())
+    knnlib = write_solved(tmp_path / "submission", wrong("manhattan", "", "return -1.0"))
+    with (knnlib / "distances.py").open("a") as file:
+        file.write(OWN_ANSWER)
     (tmp_path / "submission" / NOTEBOOK).write_text(json.dumps(answered(course, "<b>Weight</b>")))
     found = results(tmp_path)
     receipt, *others = found["tests"]

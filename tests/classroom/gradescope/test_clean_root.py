@@ -14,24 +14,13 @@ import pytest
 
 from knncourse.course import built_in
 from tests.catalogue import right, write_solved
+from tests.classroom.gradescope.test_autograder import OWN_ANSWER, OWN_EXERCISE
 
 pytestmark = pytest.mark.system
 
 CLONE = Path(__file__).parents[3]
 DOCKERFILE = dict(re.findall(r"^([A-Z]+) (.*)", (CLONE / "Dockerfile").read_text(), re.M))
 MEMORY, PROCESSOR_SECONDS = 768 * 2**20, 300  # Gradescope's: half a processor for ten minutes.
-OWN_EXERCISE = '''"""How many of the real cases did we find?"""
-
-from knncourse.judge import exercise
-
-
-@exercise(points=6, cases=lambda rng: [{"found": rng.integers(0, 2, n)} for n in (1, 5, 50)])
-def hits(found):
-    """Count the 1s."""
-    ### BEGIN SOLUTION
-    return int(sum(found))
-    ### END SOLUTION
-'''
 # Right only if it is another user, and is refused each thing that it must not have.
 GUARDED = """
     import os, socket, sysconfig
@@ -118,7 +107,6 @@ def in_gradescope(roots, in_docker):
     (roots[0] / "root/hits.py").write_text(OWN_EXERCISE)
     course = in_docker(
         "knncourse class add 1 /root/hits.py",
-        "knncourse class release 1",
         "knncourse class weigh 1 minkowski 12",
         "knncourse class gradescope 1",
         "knncourse class gradescope 8",
@@ -159,7 +147,7 @@ def test_the_dockerfiles_image_grades_confined(in_docker):
 def test_gradescope_grades_the_classs_own_assignment_as_another_user(in_gradescope, tmp_path):
     knnlib = write_solved(tmp_path, right("manhattan", "", GUARDED))
     with (knnlib / "distances.py").open("a") as file:
-        file.write("\n\ndef hits(found):\n    return list(found).count(1)\n")
+        file.write(OWN_ANSWER)
     tests = in_gradescope(built_in().lesson("1"), tmp_path)
     assert {name: test["status"] for name, test in tests.items()} == dict.fromkeys(tests, "passed")
     assert (tests["hits"]["score"], tests["minkowski"]["score"]) == (6, 12)

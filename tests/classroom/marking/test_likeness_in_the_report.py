@@ -10,6 +10,6 @@ def test_the_report_sets_copies_beside_the_solution_and_a_group_counts_once(grad
         ".likeness"
     )
     authors = [each.summary.b.text for each in found]
-    assert sorted(authors) == ["Student One s001", "s002", "s003, s004", "s005"]
+    assert sorted(authors) == ["Student One (s001)", "s002", "s003, s004", "s005"]
     left, right = found[0].select("tr")[1].select("td")
     assert left.mark.text == right.mark.text
