@@ -92,6 +92,8 @@ class Evidence:
                 break
             if not reply.verdict:
                 tried.append((case, reply))
+        if len(tried) < 3:
+            raise Wrong("Too few calls gave an answer to tell one mistake from another.")
         return tried
 
     def _well_formed(self, case: Case, reply: Reply) -> Any:

@@ -19,6 +19,7 @@ EXERCISE = Exercise(
         formulas.no_root(GAPS + "return np.sum(d ** 2)"),
         formulas.divides_for_a_root(GAPS + "return np.sum(d ** 2) ** 1/2"),
         formulas.early_root(GAPS + "return np.sum(np.sqrt(d ** 2))"),
+        formulas.one_coordinate(GAPS + "for gap in d:\n    total = gap ** 2\nreturn total ** 0.5"),
         formulas.only_the_plane(
             uses(lambda d, _: norms(d[:2], 2)), GAPS + "return np.hypot(d[0], d[1])"
         ),

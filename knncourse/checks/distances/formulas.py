@@ -67,6 +67,13 @@ formula_at_inf = partial(
     '`p is np.inf` and `p == "inf"` miss it.',
     uses(lambda d, p: _total(d, p) ** (1 / p)),
 )
+one_coordinate = partial(
+    Mistake,
+    "only one coordinate counts",
+    "This is the gap in a single coordinate. If you use a loop, add to the total with `+=`, and "
+    "put the `return` after the loop, not inside it.",
+    uses(lambda d, _: abs(d[0]), lambda d, _: abs(d[-1])),
+)
 no_absolute_value = partial(
     Mistake,
     "no absolute value",

@@ -1,9 +1,11 @@
+import numpy as np
+
 from knncourse.checks.distances import formulas, two_points
 from knncourse.checks.distances.formulas import uses
 from knncourse.checks.distances.two_points import GAPS
 from knncourse.checks.inputs import examples
 from knncourse.geometry.distances import norms
-from knncourse.judge import Exercise, Part
+from knncourse.judge import Exercise, Mistake, Part, behaves_like
 
 EXERCISE = Exercise(
     name="manhattan",
@@ -20,6 +22,19 @@ EXERCISE = Exercise(
             uses(lambda d, _: d.sum(), lambda d, _: -d.sum(), lambda d, _: abs(d.sum())),
             GAPS + "return abs(np.sum(d))",
         ),
+        Mistake(
+            "always the Euclidean distance",
+            "This is the straight line. Walk along the axes instead: nothing is squared.",
+            uses(lambda d, _: norms(d, 2)),
+            "return euclidean(a, b)",
+        ),
+        Mistake(
+            "fractions are cut off",
+            "Converting to `int` turns 0.9 into 0. Convert to `float`.",
+            behaves_like(lambda a, b: norms(np.trunc(a) - np.trunc(b), 1)),
+            "return abs(np.int64(a) - np.int64(b)).sum()",
+        ),
+        formulas.one_coordinate(GAPS + "for gap in d:\n    return abs(gap)"),
         formulas.only_the_plane(
             uses(lambda d, _: norms(d[:2], 1)), GAPS + "return abs(d[0]) + abs(d[1])"
         ),

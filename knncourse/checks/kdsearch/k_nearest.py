@@ -81,8 +81,7 @@ def needs_a_larger_k(probe: Probe) -> bool:
 
 
 def prunes_too_early(probe: Probe) -> bool:
-    everything = probe.evidence.case | {"k": len(probe.evidence.case["points"])}
-    return needs_a_larger_k(probe) and len(probe.run(everything).visited) < everything["k"]
+    return needs_a_larger_k(probe) and len(probe.visits(IN_LINE, k=3)) < 3
 
 
 def prunes_on_the_best(probe: Probe) -> bool:

@@ -50,6 +50,20 @@ def search_mistakes(cases: Cases, reach: str, walk: str) -> tuple[Mistake, ...]:
             walk.replace("search(near)", f"if {CROSSES}: search(near)"),
         ),
         shown_by(
+            "the axis is not the node's own",
+            "The search compares the wrong coordinate. Read `node.axis` at every node: it changes "
+            "from level to level, and runs through all the dimensions, which need not be 2 or k.",
+            symptoms.takes_the_wrong_axis,
+            walk.replace("node.axis", "root.axis"),
+        ),
+        shown_by(
+            "the same child is always the near one",
+            "The search turns the same way wherever the target is, so the side that it prunes can "
+            "be the target's own. At each node, let the sign of the gap say which child is near.",
+            symptoms.always_turns_one_way,
+            walk.replace("gap < 0", "True"),
+        ),
+        shown_by(
             "what the recursion finds is lost",
             "The search reaches the right point, but the news never gets back to the top. "
             "Assigning to a name inside a function makes a new, local one. Declare it `nonlocal`, "
@@ -126,5 +140,12 @@ def search_mistakes(cases: Cases, reach: str, walk: str) -> tuple[Mistake, ...]:
             "on one axis only, and is not to be compared with this node's own distance.",
             symptoms.never_prunes,
             walk.replace(CROSSES, "True"),
+        ),
+        shown_by(
+            "the gap has a sign",
+            "It prunes on one side of a plane and never on the other. A negative gap is smaller "
+            "than any radius, however far away the plane is. Compare `abs(gap)`.",
+            symptoms.forgets_the_sign,
+            walk.replace("abs(gap)", "gap"),
         ),
     )

@@ -112,6 +112,15 @@ def shrinking_mistakes(cases: Cases, reach: str, walk: str) -> tuple[Mistake, ..
         ),
         *search_mistakes(cases, reach, walk),
         mistake(
+            "a nearer point gives way to a later one",
+            "The nearest point is measured, and then thrown away. Keep a newcomer only if it is "
+            "nearer. In a heap, add only with `heappush` and remove only with `heappop`: `append` "
+            "and `pop` know nothing of its order.",
+            cases,
+            symptoms.keeps_the_last,
+            walk.replace("[min(held)]", "held[-1:]").replace("sorted(held)[:k]", "held[-k:]"),
+        ),
+        mistake(
             "the far side is searched first",
             "The ball is still large when the far side is tested, so little can be skipped. Search "
             "the target's side first, whether that is left or right, and only then test the plane.",

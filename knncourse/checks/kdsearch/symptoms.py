@@ -8,7 +8,7 @@ from knncourse.checks.inputs import cloud
 from knncourse.checks.kdsearch import traps
 from knncourse.checks.kdsearch.probing import Probe, at_place, rescaled
 from knncourse.checks.trees import plant, way_down
-from knncourse.geometry.trees import tree_of
+from knncourse.geometry.trees import lineage, tree_of
 from knncourse.judge import Case
 
 LEFT, RIGHT = 2, 3
@@ -18,18 +18,37 @@ LEFT, RIGHT = 2, 3
 def mixes_units(probe: Probe) -> bool:
     # A tolerance, or too small a start, depends on the units too, but only far from 1.
     cases = (rescaled(probe.evidence.case, size) for size in (1 / 16, 2, 64))
-    return probe.is_wrong and len({frozenset(probe.run(case).returned) for case in cases}) > 1
+    depends = probe.is_wrong and len({frozenset(probe.run(case).returned) for case in cases}) > 1
+    return depends and bool(probe.visits(traps.scaled(at_place(traps.LURE, 6), 1 / 256)))
 
 
 def backtracks_badly(probe: Probe) -> bool:
-    """Whether it skips an answer, although its way down is sound."""
+    return probe.has_skipped and descends_soundly(probe)
+
+
+def descends_soundly(probe: Probe) -> bool:
     beside_leaves = (at_place(_in_space(), leaf) for leaf in (8, 11, 13))
-    return probe.has_skipped and all(map(probe.finds, (traps.BENEATH_A_FAR_PLANE, *beside_leaves)))
+    return all(map(probe.finds, (traps.BENEATH_A_FAR_PLANE, *beside_leaves)))
 
 
 @cache
 def _in_space() -> Case:
     return plant(cloud(np.random.default_rng(0), 15, 3, scale=10))
+
+
+def takes_the_wrong_axis(probe: Probe) -> bool:
+    def heads_for_the_leaves(tree: Case) -> bool:
+        return all(probe.way(at_place(tree, leaf))[:4] == lineage(leaf) for leaf in range(8, 16))
+
+    is_lost = probe.has_skipped or probe.is_slow or probe.evidence.reply.error == "IndexError"
+    # On the diagonal all the coordinates are equal, so any axis serves.
+    diagonal = plant(np.tile(np.arange(15.0)[:, None], 3))
+    return is_lost and heads_for_the_leaves(diagonal) and not heads_for_the_leaves(_in_space())
+
+
+def always_turns_one_way(probe: Probe) -> bool:
+    turns = (probe.way(at_place(traps.LURE, leaf))[1:2] for leaf in (4, 6))
+    return probe.has_skipped and list(turns) in ([[LEFT]] * 2, [[RIGHT]] * 2)
 
 
 def loses_what_it_finds(probe: Probe) -> bool:
@@ -42,6 +61,12 @@ def measures_only_leaves(probe: Probe) -> bool:
     finds = (probe.finds(at_place(traps.LURE, place)) for place in (6, 1, 3))
     is_choosy = probe.is_wrong and probe.finds(traps.NOTHING_ACROSS)
     return is_choosy and list(finds) == [True, False, False]
+
+
+def keeps_the_last(probe: Probe) -> bool:
+    outcome = probe.run(probe.cases.ask(traps.NOTHING_ACROSS))
+    last = [traps.NOTHING_ACROSS["rows"][LEFT - 1]]
+    return probe.is_wrong and outcome.visited == [1, RIGHT, LEFT] and outcome.returned == last
 
 
 def prunes_the_near_side(probe: Probe) -> bool:
@@ -85,6 +110,7 @@ def stops_at_a_missing_child(probe: Probe) -> bool:
         and met_one
         and not probe.finds(traps.ONLY_CHILD)
         and probe.finds(traps.TWO_PLANES)
+        and descends_soundly(probe)
     )
 
 
@@ -112,6 +138,13 @@ def prunes_on_its_own_distance(probe: Probe) -> bool:
 
 def never_prunes(probe: Probe) -> bool:
     return probe.is_slow and all(len(probe.way(corner)) == 63 for corner in _corners())
+
+
+def forgets_the_sign(probe: Probe) -> bool:
+    if not probe.is_slow:
+        return False
+    fewest, most = sorted(len(probe.way(corner)) for corner in _corners())
+    return fewest < 25 and most > 45
 
 
 def goes_far_side_first(probe: Probe) -> bool:

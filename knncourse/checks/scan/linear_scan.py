@@ -39,6 +39,11 @@ def many_gaps(rng: Generator) -> Iterator[Case]:
     yield CASES.case(cloud(rng, 15, 200), cloud(rng, 2000, 200), 3)
 
 
+def nearest_first(case: Case, halves: Any) -> Any:
+    order = np.argsort(halves[0])
+    return [np.take_along_axis(np.asarray(half), order, axis=1) for half in halves]
+
+
 def end_to_end(case: Case, halves: Any) -> Any:
     """From blocks that were laid side by side."""
     blocks = len(case["queries"]) // max(1, len(halves[0]))
@@ -133,6 +138,13 @@ EXERCISE = Exercise(
             BLOCKS.replace("np.sort(table)[:, :k]", "table[near]"),
         ),
         searches.float_indices(BLOCKS.replace("i.append(near)", "i.append(near * 1.0)")),
+        Mistake(
+            "not in order",
+            "These are the right points, but `np.argpartition` leaves them unsorted. Your "
+            "`k_smallest` puts them nearest first.",
+            is_right_once(nearest_first),
+            BLOCKS.replace("d), np.concatenate(i)", "d)[:, ::-1], np.concatenate(i)[:, ::-1]"),
+        ),
         searches.no_root(BLOCKS.replace("p)\n", "p) ** 2\n")),
         searches.other_distances(BLOCKS.replace("np.sort(table)", "table")),
         Mistake(

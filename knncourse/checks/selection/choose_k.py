@@ -105,6 +105,12 @@ def breaking_ties(*picks: Callable[[list[int]], int]) -> Callable[[Evidence], bo
     )
 
 
+def averages_columns(evidence: Evidence) -> bool:
+    ks, tables = [2, 3, 5, 7, 11], np.random.default_rng(0).random((6, 5, 5))
+    answers = (evidence.answer_to({"ks": ks, "errors": errors}) for errors in tables)
+    return list(answers) == [ks[errors.mean(axis=0).argmin()] for errors in tables]
+
+
 EXERCISE = Exercise(
     name="choose_k",
     verify=verify,
@@ -131,6 +137,12 @@ EXERCISE = Exercise(
             "This is the lowest mean error. Return the k that achieves it.",
             behaves_like(lambda ks, errors: means(errors).min()),
             MEANS + "return means.min()",
+        ),
+        Mistake(
+            "averaged over the ks",
+            "Each k has a row, and each split a column. One mean for each k needs `axis=1`.",
+            averages_columns,
+            "return ks[np.mean(errors, axis=0).argmin()]",
         ),
         Mistake(
             "a tie goes to the first k",

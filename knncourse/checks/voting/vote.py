@@ -60,6 +60,11 @@ def comes_with_its_count(evidence: Evidence) -> bool:
     return same(count, sum(same(label, each) for each in evidence.case["labels"]))
 
 
+def is_rarest(case: Case, value: Any) -> bool:
+    classes, counts = tally(*ballots(case))
+    return any(same(value, label) for label in classes[counts == counts.min()])
+
+
 def averages(evidence: Evidence) -> bool:
     # A mean of words is an error, so ask about numbers.
     cases = list(clear(np.random.default_rng(0)))
@@ -122,6 +127,19 @@ EXERCISE = Exercise(
             "classes, counts = np.unique(labels, return_counts=True)\n"
             "is_tied = sum(counts == counts.max()) > 1\n"
             "return min(labels) if is_tied else classes[counts.argmax()]",
+        ),
+        Mistake(
+            "the rarest label wins",
+            "This label has the fewest votes. Sorting by count puts the smallest count first, so "
+            "take the other end, or use `max`.",
+            lambda evidence: evidence.always(is_rarest),
+            "return sorted(labels, key=list(labels).count)[0]",
+        ),
+        Mistake(
+            "only the nearest neighbour votes",
+            "This is always the label of the first neighbour. All k have a vote.",
+            behaves_like(lambda labels: labels[0]),
+            "return labels[0]",
         ),
         wrong_tie(ballots, "return Counter(labels).most_common(1)[0][0]"),
         Mistake(
