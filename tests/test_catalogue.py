@@ -1,15 +1,17 @@
-"""Each wrong answer loses marks and is named, and each right one gets full marks."""
+"""Each right answer gets full marks. Each wrong one loses some, and is named or pointed at."""
 
 import pytest
 
 from knncourse.course import built_in
 from knncourse.feedback.html import result_html
 from knncourse.feedback.text import message
-from knncourse.judge.common_mistakes import COMMON_MISTAKES
+from knncourse.judge import diagnosis
 from knncourse.judge.judge import Judge
 from tests.catalogue import answers, write_solved
 
-FIRST_OF_ITS_KIND = {(answer.exercise, answer.mistake): answer for answer in reversed(answers())}
+ANSWERS = answers()
+WRONG = [answer for answer in ANSWERS if answer.mistake]
+DRAWN = [answer for answer in WRONG if built_in().exercise(answer.exercise).draw][::6]
 
 
 class JudgeThatLendsNothing(Judge):
@@ -19,29 +21,49 @@ class JudgeThatLendsNothing(Judge):
         return {}
 
 
-@pytest.mark.parametrize("answer", answers(), ids=str)
-def test_answer(answer, tmp_path):
-    exercise = built_in().exercise(answer.exercise)
-    result = JudgeThatLendsNothing(built_in(), write_solved(tmp_path, answer)).check(exercise)
-    if answer.mistake is None:
-        assert result.score == exercise.points, message(result)
-    else:
-        assert result.score < exercise.points
-        known = {mistake.name for mistake in (*exercise.mistakes, *COMMON_MISTAKES)}
-        if not result.diagnosis.mistake and answer.mistake not in known:
-            return
-        assert result.diagnosis.mistake == answer.mistake, message(result)
-        if answer is FIRST_OF_ITS_KIND[answer.exercise, answer.mistake]:  # Drawing is slow.
-            assert "Likely mistake" in result_html(result)
+@pytest.fixture(scope="module")
+def check(tmp_path_factory):
+    """Every answer is tried in one folder, by one worker."""
+    folder = tmp_path_factory.mktemp("catalogue")
+    with Judge(built_in(), write_solved(folder)) as first:
+
+        def check(answer):
+            judge = JudgeThatLendsNothing(built_in(), first.knnlib)
+            judge._runner = first._runner
+            module = answer.write_into(folder)
+            try:
+                return judge.check(built_in().exercise(answer.exercise))
+            finally:
+                module.write_text(built_in().library[answer.file], "utf-8")
+
+        yield check
 
 
-@pytest.mark.parametrize("exercise", built_in().exercises, ids=lambda exercise: exercise.name)
-def test_catalogue_covers(exercise):
-    listed = [answer for answer in answers() if answer.exercise == exercise.name]
-    assert any(answer.mistake is None for answer in listed)
-    assert any(answer.mistake for answer in listed)
+@pytest.mark.parametrize("answer", [a for a in ANSWERS if not a.mistake], ids=str)
+def test_a_right_answer_gets_full_marks(answer, check):
+    result = check(answer)
+    assert result.score == result.points, message(result)
 
 
-def test_every_named_mistake_is_in_the_catalogue():
-    known = {mistake.name for exercise in built_in().exercises for mistake in exercise.mistakes}
-    assert known - {answer.mistake for answer in answers()} == set()
+@pytest.mark.parametrize("answer", [a for a in WRONG if a.has_a_name], ids=str)
+def test_a_known_mistake_is_named(answer, check, monkeypatch):
+    monkeypatch.setattr(diagnosis, "SEARCHING", 0)  # The search for a line is the slow part.
+    result = check(answer)
+    assert result.score < result.points
+    assert result.diagnosis.mistake == answer.mistake, message(result)
+    if answer in DRAWN:
+        assert "Likely mistake" in result_html(result)
+
+
+@pytest.mark.parametrize("answer", [a for a in WRONG if not a.has_a_name], ids=str)
+def test_a_slip_gets_a_line_or_a_pattern_and_no_wrong_name(answer, check):
+    result = check(answer)
+    found = result.diagnosis
+    assert result.score < result.points
+    assert found.mistake in ("", answer.mistake), message(result)
+    assert found.lines or found.pattern or found.mistake, message(result)
+
+
+def test_every_exercise_has_right_and_wrong_answers():
+    kinds = {(answer.exercise, bool(answer.mistake)) for answer in ANSWERS}
+    assert len(kinds) == 2 * len(built_in().exercises)

@@ -18,17 +18,14 @@ from knncourse.geometry.trees import tree_of
 from knncourse.judge import Wrong
 from knncourse.judge.judge import Judge
 from knnlib import kdsearch, kdtree
-from tests.catalogue import kdsearch as searching
-from tests.catalogue import kdtree as building
-from tests.catalogue import write_solved
+from tests.catalogue import answers, write_solved
 
 BOOK_TREE = tree_of(plant(BOOK_POINTS))
 TREE_EXERCISES = [*built_in().select("4"), *built_in().select("5")]
 
 
 def answer(exercise, label):
-    listed = building.ANSWERS + searching.ANSWERS
-    return next(a for a in listed if (a.exercise, a.label) == (exercise, label))
+    return next(a for a in answers() if (a.exercise, a.label) == (exercise, label))
 
 
 def written(exercise, label):
@@ -97,7 +94,7 @@ def test_a_search_that_fails_is_shown_as_far_as_it_got():
 
 def test_a_wrong_tree_is_drawn_as_it_is():
     loses_points = written("build_tree", "points are lost")
-    assert "3 nodes on 2 levels" in constructions.construction(loses_points, BOOK_POINTS).alt
+    assert "1 node" in constructions.construction(loses_points, BOOK_POINTS).alt
 
 
 def test_what_cannot_be_drawn_is_refused():

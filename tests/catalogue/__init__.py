@@ -1,10 +1,15 @@
-"""Wrong and right answers as learners write them. Each module lists one lesson's `ANSWERS`."""
+"""Wrong and right answers as learners write them. Each module lists one lesson's `ANSWERS`.
+
+A named mistake has its first example beside it, in the checks. The wrong answers here are other
+ways to make it, and slips, which have no name and must get a line or a pattern.
+"""
 
 import importlib
 import pkgutil
 import re
 import shutil
 from dataclasses import dataclass
+from functools import cache
 from textwrap import dedent, indent
 
 from knncourse import reference
@@ -22,20 +27,34 @@ class Answer:
     above: str
     """Code for the top level of the module, such as imports and helpers."""
     mistake: str | None
-    """The name that the check must give. None for a right answer."""
+    """The mistake's name, or what a slip is. None for a right answer."""
 
     def __str__(self):
         return f"{self.exercise}: {self.label}"
 
+    @property
+    def file(self):
+        return built_in().lesson_of(built_in().exercise(self.exercise)).file
+
+    @property
+    def has_a_name(self):
+        mistakes = (*built_in().exercise(self.exercise).mistakes, REMEMBERS, *COMMON_MISTAKES)
+        return any(mistake.name == self.mistake for mistake in mistakes)
+
     def write_into(self, workspace):
-        file = built_in().lesson_of(built_in().exercise(self.exercise)).file
-        stub = function_source(reference.stubbed(file), self.exercise)
+        stub = _stub(self.file, self.exercise)
         body = indent(dedent(self.body).strip("\n"), "    ")
         function = re.sub(r" *raise NotImplementedError.*", lambda _: body, stub)
-        path = workspace / file
+        path = workspace / self.file
         source = path.read_text(encoding="utf-8")
         replacement = f"{dedent(self.above)}\n{function}"
         path.write_text(with_function(source, self.exercise, replacement), "utf-8")
+        return path
+
+
+@cache
+def _stub(file, exercise):
+    return function_source(reference.stubbed(file), exercise)
 
 
 def wrong(exercise, mistake, body, above=""):

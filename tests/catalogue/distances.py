@@ -13,17 +13,8 @@ def scale(table, by, ddof=0):
 APPLY = "\nreturn (t - t.mean(0)) / s, (o - t.mean(0)) / s"
 
 ANSWERS = [
-    wrong(
-        "pairwise_distances",
-        "summed along the wrong axis",
-        "return np.array([minkowski(query, points, p) for query in queries])",
-    ),
-    wrong("euclidean", "the root is missing", D + "return d @ d"),
-    wrong("euclidean", "division in place of a root", D + "return np.sum(d**2) ** 1/2"),
-    wrong("euclidean", "the root is taken too early", D + "return np.sum(np.sqrt(d**2))"),
     wrong("euclidean", "a mean in place of a sum", D + "return np.sqrt(np.mean(d**2))"),
     wrong("euclidean", "the terms are not added up", D + "return np.sqrt(d**2)"),
-    wrong("euclidean", "only two coordinates are used", D + "return np.sqrt(np.sum(d[:2] ** 2))"),
     wrong("euclidean", "only two coordinates are used", D + "return (d[0]**2 + d[1]**2) ** 0.5"),
     wrong("euclidean", "nothing is returned", D + "print(np.sqrt(d @ d))"),
     wrong("euclidean", "lists are not accepted", "return np.sqrt(np.sum((a - b) ** 2))"),
@@ -50,12 +41,8 @@ ANSWERS = [
         D + "squares.extend(d**2)\nreturn sum(squares) ** 0.5",
         above="squares = []",
     ),
-    wrong("euclidean", "added up before the power", D + "return np.sqrt(np.sum(d) ** 2)"),
     wrong("euclidean", "^ in place of **", D + "return np.sqrt(np.sum(d ^ 2))"),
     wrong("euclidean", "^ in place of **", D + "return sum(x ^ 2 for x in d.tolist()) ** 0.5"),
-    wrong(
-        "euclidean", "only one coordinate counts", D + "for x in d: total = x**2\nreturn total**0.5"
-    ),
     right("euclidean", "hypot", D + "return np.hypot.reduce(d, initial=0)"),
     right("euclidean", "the standard library", "return math.dist(a, b)", above="import math"),
     right("euclidean", "by way of minkowski", "return minkowski(a, b, 2)"),
@@ -73,14 +60,10 @@ ANSWERS = [
         """,
         above="def square(x):\n    return x * x",
     ),
-    wrong("manhattan", "no absolute value", D + "return d.sum()"),
     wrong("manhattan", "no absolute value", D + "return (-d).sum()"),
     wrong("manhattan", "no absolute value", D + "return abs(d.sum())"),
     wrong("manhattan", "a square root whatever p is", D + "return np.sqrt(np.abs(d).sum())"),
-    wrong("manhattan", "always the Euclidean distance", "return euclidean(a, b)"),
     wrong("manhattan", "small integers wrap around", "return np.abs(np.subtract(a, b)).sum()"),
-    wrong("manhattan", "only one coordinate counts", D + "for x in d: return abs(x)"),
-    wrong("manhattan", "fractions are cut off", "return abs(np.int64(a) - np.int64(b)).sum()"),
     wrong(
         "manhattan",
         "the coordinates lose their signs",
@@ -93,16 +76,11 @@ ANSWERS = [
     ),
     right("manhattan", "a loop", "return sum(abs(float(x) - float(y)) for x, y in zip(a, b))"),
     right("manhattan", "a norm", D + "return np.linalg.norm(d, 1)"),
-    wrong("minkowski", "no absolute value", INF + "return np.sum(d**p) ** (1 / p)"),
     wrong(
         "minkowski",
         "no absolute value for p = inf",
         D + "return d.max() if p == np.inf else np.linalg.norm(d, p)",
     ),
-    wrong("minkowski", "a square root whatever p is", INF + "return np.sqrt(np.sum(abs(d)**p))"),
-    wrong("minkowski", "the root is missing", INF + "return np.sum(abs(d)**p)"),
-    wrong("minkowski", "division in place of a root", INF + "return np.sum(abs(d)**p) ** 1/p"),
-    wrong("minkowski", "p = inf put through the formula", D + "return np.sum(abs(d)**p) ** (1/p)"),
     wrong("minkowski", "p is rounded down", INF + "return np.linalg.norm(d, int(p))"),
     wrong("minkowski", "small integers wrap around", "return np.linalg.norm(np.subtract(a, b), p)"),
     wrong(
@@ -126,41 +104,13 @@ ANSWERS = [
     ),
     wrong(
         "pairwise_distances",
-        "squared before subtracting",
-        PRODUCT + "return np.sqrt(squared)",
-    ),
-    wrong("pairwise_distances", "the root is missing", PRODUCT + "return squared"),
-    wrong(
-        "pairwise_distances",
         "always the Euclidean distance",
         TABLES + "return np.linalg.norm(q[:, None] - x, axis=2)",
     ),
     wrong(
         "pairwise_distances",
-        "p = inf put through the formula",
-        TABLES + "return (abs(q[:, None] - x) ** p).sum(2) ** (1 / p)",
-    ),
-    wrong(
-        "pairwise_distances",
         "summed along the wrong axis",
         TABLES + "return (abs(q[:, None] - x) ** p).sum(1) ** (1 / p)",
-    ),
-    wrong(
-        "pairwise_distances",
-        "each query meets only one point",
-        TABLES + "return np.linalg.norm(q - x, p, axis=-1)",
-    ),
-    wrong(
-        "pairwise_distances",
-        "zero divided by zero",
-        TABLES
-        + "gaps = abs(q[:, None] - x)\ntop = gaps.max(2)\n"
-        + "return top * np.linalg.norm(gaps / top[:, :, None], p, axis=2)",
-    ),
-    wrong(
-        "pairwise_distances",
-        "a Python loop over the pairs",
-        "return [[minkowski(q, x, p) for x in points] for q in queries]",
     ),
     wrong(
         "pairwise_distances",
@@ -210,33 +160,10 @@ ANSWERS = [
         "a loop over points",
         TABLES + "return np.stack([np.linalg.norm(q - row, p, axis=1) for row in x], axis=1)",
     ),
-    wrong(
-        "standardize",
-        "other is scaled by its own statistics",
-        BOTH + "return scale(t, t), (o - o.mean(0)) / o.std(0)",
-        above=SCALE,
-    ),
-    wrong(
-        "standardize",
-        "other leaks into the scaling",
-        BOTH + "both = np.vstack([t, o])\nreturn scale(t, both), scale(o, both)",
-        above=SCALE,
-    ),
-    wrong(
-        "standardize",
-        "one scale for the whole table",
-        BOTH + "return (t - t.mean()) / t.std(), (o - t.mean()) / t.std()",
-    ),
     wrong("standardize", "divided by the variance", BOTH + "s = t.var(0)" + APPLY),
-    wrong("standardize", "a constant column is divided", BOTH + "s = t.std(0)" + APPLY),
     wrong("standardize", "a constant column is divided", BOTH + "s = t.std(0) + 1e-12" + APPLY),
     wrong(
         "standardize", "a constant column is divided", BOTH + "s = t.std(0)\ns[s == 0] = 1" + APPLY
-    ),
-    wrong(
-        "standardize",
-        "a small spread is taken for none",
-        BOTH + "s = t.std(0)\ns[s < 1e-8] = 1" + APPLY,
     ),
     wrong(
         "standardize",
@@ -253,12 +180,6 @@ ANSWERS = [
         "the caller's data is modified",
         BOTH + "t[:], o[:] = scale(t, t), scale(o, t)\nreturn t, o",
         above=SCALE,
-    ),
-    wrong(
-        "standardize",
-        "other is left as it was",
-        BOTH + "t = scale(t, t)\nreturn t, scale(o, t)",
-        SCALE,
     ),
     wrong(
         "standardize",

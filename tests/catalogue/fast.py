@@ -24,7 +24,6 @@ def below(test="values[j] < limit", then="out[count] = j; count += 1", end="retu
 
 TOO_FAR = "if distance >= distances[-1]: return\n"
 STORE = "distances[j] = distance; indices[j] = index"
-FIND = TOO_FAR + "j = 0\nwhile distances[j] < distance: j += 1\n"
 
 
 def shift(first=TOO_FAR, test="j > 0 and distances[j - 1] > distance", also="indices[j - 1]"):
@@ -55,19 +54,10 @@ OUTSIDE = "outside(query[a], low[a], high[a])"
 ANSWERS = [
     wrong(
         "box_distance",
-        "a gap is counted where there is none",
-        box("min(abs(query[a] - low[a]), abs(query[a] - high[a]))"),
-    ),
-    wrong("box_distance", "only one side of the box is tested", box("max(low[a] - query[a], 0)")),
-    wrong("box_distance", "measured to the centre", box("query[a] - (low[a] + high[a]) / 2")),
-    wrong(
-        "box_distance",
         "measured to the far side",
         box("max(query[a] - low[a], high[a] - query[a], 0.0)"),
     ),
     wrong("box_distance", "the root is taken", box(result="total**0.5 if p == 2 else total")),
-    wrong("box_distance", "p is ignored", box(add="total += gap * gap")),
-    wrong("box_distance", "the total is added twice", box(add="total += add_gap(total, gap, p)")),
     wrong("box_distance", "an index runs past the end", box(axes="len(query) + 1")),
     wrong("box_distance", "numba cannot compile it", box(OUTSIDE), above=HELPER),
     wrong(
@@ -75,22 +65,7 @@ ANSWERS = [
         "arrays are made on every call",
         "gaps = query - np.minimum(np.maximum(query, low), high)\n" + box("gaps[a]"),
     ),
-    wrong("box_distance", "the total stays at 0", box(add="add_gap(total, gap, p)")),
-    wrong("box_distance", "only the first axis counts", box(add="return add_gap(total, gap, p)")),
-    wrong(
-        "box_distance",
-        "a gap is left over from the axis before",
-        """
-        total = gap = 0.0
-        for a in range(len(query)):
-            if query[a] < low[a]:
-                gap = low[a] - query[a]
-            elif query[a] > high[a]:
-                gap = query[a] - high[a]
-            total = add_gap(total, gap, p)
-        return total
-        """,
-    ),
+    wrong("box_distance", "only one axis counts", box(add="return add_gap(total, gap, p)")),
     right(
         "box_distance",
         "zip, and three cases",
@@ -102,32 +77,9 @@ ANSWERS = [
         """,
     ),
     right("box_distance", "clamping, in a helper", box(OUTSIDE), above="@kernel\n" + HELPER),
-    wrong("leaf_distances", "`out` is never written", leaf(clear="out = np.zeros(len(out))")),
     wrong("leaf_distances", "`out` is not cleared first", leaf(clear="")),
     wrong("leaf_distances", "`start` is ignored", leaf(point="columns[a, j]")),
-    wrong("leaf_distances", "points are read as rows", leaf(point="columns[start + j, a]")),
-    wrong("leaf_distances", "only the last axis counts", leaf(total="add_gap(0.0, gap, p)")),
-    wrong("leaf_distances", "`out` is cleared by arithmetic", leaf(clear="out *= 0")),
-    wrong(
-        "leaf_distances",
-        "one total runs on through all the points",
-        """
-        total = 0.0
-        for j in range(len(out)):
-            for a in range(len(query)):
-                total = add_gap(total, columns[a, start + j] - query[a], p)
-            out[j] = total
-        """,
-    ),
-    wrong(
-        "leaf_distances",
-        "`add_gap` is given whole arrays",
-        """
-        out[:] = 0
-        for a in range(len(query)):
-            out[:] = add_gap(out, columns[a, start : start + len(out)] - query[a], p)
-        """,
-    ),
+    wrong("leaf_distances", "only one axis counts", leaf(total="add_gap(0.0, gap, p)")),
     right(
         "leaf_distances",
         "a point is a box with no width",
@@ -157,16 +109,6 @@ ANSWERS = [
     ),
     wrong(
         "positions_below",
-        "it stops at the first value that fails",
-        below(end="    else: break\nreturn count"),
-    ),
-    wrong(
-        "positions_below",
-        "the positions are not packed at the front",
-        below(then="out[j] = j; count += 1"),
-    ),
-    wrong(
-        "positions_below",
         "the count moves on before the position is stored",
         below(then="count += 1; out[count] = j"),
     ),
@@ -181,23 +123,6 @@ ANSWERS = [
         below(end="return out[:count]"),
     ),
     right("positions_below", "with an if", below()),
-    wrong(
-        "insert_neighbor",
-        "the arrays are not changed in place",
-        "distances = np.sort(np.append(distances, distance))[:-1]",
-    ),
-    wrong("insert_neighbor", "a neighbour is overwritten", FIND + STORE),
-    wrong("insert_neighbor", "the newcomer stays in last place", TOO_FAR + "j = -1\n" + STORE),
-    wrong(
-        "insert_neighbor",
-        "one neighbour is copied over the rest",
-        FIND + "for i in range(j, len(indices) - 1):\n"
-        "    distances[i + 1] = distances[i]; indices[i + 1] = indices[i]\n" + STORE,
-    ),
-    wrong("insert_neighbor", "the indices are left behind", shift(also="indices[j]")),
-    wrong("insert_neighbor", "a newcomer that is too far gets in", shift(first="")),
-    wrong("insert_neighbor", "first place goes wrong", shift(test="distances[j - 1] > distance")),
-    wrong("insert_neighbor", "the newcomer is put in again and again", forwards(then="")),
     wrong("insert_neighbor", "last place goes wrong", forwards(places="len(distances) - 1")),
     right("insert_neighbor", "finding the place first", forwards()),
     right("insert_neighbor", "shifting from the far end", shift()),

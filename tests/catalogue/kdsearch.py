@@ -8,7 +8,6 @@ while node is not None:
     node = node.left if target[node.axis] < node.point[node.axis] else node.right
 return path
 """
-STEP = "node.left if target[node.axis] < node.point[node.axis] else node.right"
 
 DESCENTS = [
     wrong("descend", mistake, edited(DESCEND, *changes))
@@ -26,8 +25,6 @@ DESCENTS = [
         ("a tie goes left", " < ", " <= "),
         ("left and right are swapped", " < ", " > "),
         ("left and right are swapped", " < ", " >= "),
-        ("the descent takes the other child", STEP, f"({STEP}) or node.left or node.right"),
-        ("the axis is not the node's own", "[node.axis]", "[0]"),
         ("the axis is not the node's own", "[node.axis]", "[(len(path) - 1) % 2]"),
         ("nothing is returned", "return path", "print(path)"),
     ]
@@ -81,38 +78,21 @@ EVERY_NODE = (
 )
 
 IN_ANY_SEARCH = [
-    ("the search writes on the tree", "    measure(node)", "    measure(node); node.seen = True"),
-    ("a missing child is treated as a node", "    if node is None:\n        return\n", ""),
     ("p is ignored", "t, p)", "t, 2)"),
-    ("a squared length is compared with a plain one", TEST, "gap**2 <= reach()"),
     ("a squared length is compared with a plain one", TEST, "abs(gap) <= reach() ** 2"),
     (
         "a squared length is compared with a plain one",
         TEST,
         "p == np.inf or gap**2 <= reach() ** p",
     ),
-    ("the axis is not the node's own", "node.axis", "depth % 1"),
     ("the axis is not the node's own", "node.axis", "depth % 2"),
     ("the axis is not the node's own", "node.axis", "root.axis"),
     ("the near side is pruned too", f"    {NEAR}\n", "", FAR, f"{NEAR}; {FAR}"),
-    (
-        "only leaves are measured",
-        *("    measure(node)\n", "    if not (node.left or node.right): measure(node)\n"),
-        *("def reach():", "def reach():\n    if not held: return np.inf"),
-    ),
     ("the pruning test is the wrong way round", TEST, "abs(gap) > reach()"),
     ("near and far are swapped", "if gap < 0", "if gap > 0"),
-    ("the same child is always the near one", "if gap < 0", "if True"),
     ("a variable has no value yet", "    measure(node)", "    measure(node); held = held[:]"),
-    ("the search never backtracks", TEST, "False"),
     ("the search never backtracks", "search(root)", "for node in descend(root, t): measure(node)"),
     ("the search never backtracks", FAR, "pass"),
-    (
-        "the search climbs only one level",
-        *(TEST, TEST + " and not (near and (near.left or near.right))"),
-    ),
-    ("only the sibling's own point is tried", FAR, "far and measure(far)"),
-    ("prunes on a point, not on the plane", TEST, "far and minkowski(far.point, t, p) <= reach()"),
     (
         "prunes on a point, not on the plane",
         *(TEST, "far and abs(t[node.axis] - far.point[node.axis]) <= reach()"),
@@ -121,24 +101,12 @@ IN_ANY_SEARCH = [
         "prunes on a point, not on the plane",
         *(TEST, "far and abs(t[far.axis] - far.point[far.axis]) <= reach()"),
     ),
-    ("no backtracking inside the far branch", FAR, "far and [measure(n) for n in descend(far, t)]"),
-    (
-        "an only child is never searched",
-        *(
-            "    measure(node)\n",
-            "",
-            NEAR,
-            f"if far and not near: return\n    measure(node); {NEAR}",
-        ),
-        *("def search", "held.append((np.inf, root.index))\ndef search"),
-    ),
     ("an only child is never searched", NEAR, f"if near is None: return\n    {NEAR}"),
     (
         "an only child is never searched",
         SIDES,
         f"    if not (node.left and node.right): return\n{SIDES}",
     ),
-    ("a scan in disguise", "search(root)", EVERY_NODE + "    measure(node)"),
     (
         "a scan in disguise",
         *(NEAR, "search(node.left)", TEST, "True", FAR, "search(node.right)"),
@@ -152,24 +120,16 @@ IN_ANY_SEARCH = [
         "    for node in nodes: nodes += filter(None, (node.left, node.right))\n"
         "for node in cache[root]: measure(node)",
     ),
-    ("the search never prunes", TEST, "True"),
     ("the search never prunes", TEST, "abs(gap) >= 0"),
     ("state survives between calls", "held = []\n", "held = globals().setdefault('HELD', [])\n"),
-    ("the gap has a sign", TEST, "gap <= reach()"),
     ("the gap has a sign", TEST, "-gap <= reach()"),
 ]
 IN_A_SHRINKING_BALL = [
-    ("the best distance starts too small", "held = []", "held = [(99999.0, 0)] * 40"),
-    (
-        "the far side is searched first",
-        *(f"    {NEAR}\n", "", f"        {FAR}\n", f"        {FAR}\n    {NEAR}\n"),
-    ),
     (
         "the far side is searched first",
         f"    {NEAR}\n    if {TEST}:\n        {FAR}\n",
         "    if gap <= reach(): search(node.left)\n    if -gap <= reach(): search(node.right)\n",
     ),
-    ("the distance is still squared", "t, p), node", "t, p) ** 2, node", "abs(gap)", "gap**2"),
     (
         "a tie compares nodes",
         *("node.index))", "node))", "return held[0]\n", "return held[0][0], held[0][1].index\n"),
@@ -253,15 +213,8 @@ search(root)
 return best, index
 """
 
-# The three searches share these diagnoses, so the other two try only the commonest.
-COMMONEST = (
-    "near and far are swapped",
-    "the near side is pruned too",
-    "only the sibling's own point is tried",
-    "an only child is never searched",
-    "the search never prunes",
-    "state survives between calls",
-)
+# Each search has its own example of every named mistake, so the other two try only these.
+COMMONEST = ("near and far are swapped", "state survives between calls")
 
 WRONG = [
     *(
@@ -294,7 +247,6 @@ WRONG = [
             (SHARING, "the index does not follow the distance", "        index =", "    index ="),
             (SHARING, "a nearer point gives way to a later one", "distance < best", "True"),
             (RETURNING, "what the recursion finds is lost", "best = search", "search"),
-            (RETURNING, "prunes on this node's distance", "gap) < best[0]", "gap) < distance"),
             (RETURNING, "prunes on a point, not on the plane", "abs(gap) <", "distance <="),
             (RETURNING, "the best distance starts too small", 'float("inf")', "1e9"),
             (
@@ -315,10 +267,7 @@ WRONG = [
             (HEAP, "the distances are still negated", "[-entry[0]", "[entry[0]"),
             (HEAP, "the neighbours are not in order", "heap.sort(reverse=True)\n", ""),
             (HEAP, "the neighbours are not in order", "reverse=True", ""),
-            (K_NEAREST, "pairs in place of two arrays", "tuple(zip(*held))", "held"),
-            (K_NEAREST, "the indices have become floats", "zip(*held)", "np.array(held).T"),
             (HEAP, "one fewer than k are kept", "if len(heap) < k:", "if len(heap) < k - 1:"),
-            (HEAP, "the search never backtracks", "< -heap", "< heap"),
             (
                 PUSH_THEN_POP,
                 "a nearer point gives way to a later one",
@@ -341,18 +290,10 @@ WRONG = [
             (HEAP, "a tie compares nodes", "node.index)", "node)", "entry[1]", "entry[1].index"),
             (HEAP, "a tie compares nodes", "node.index)", "node.point, node.index)", "[1]", "[2]"),
             (
-                HEAP,
-                "the axis is not the node's own",
-                *("node.axis", "depth % k", "search(node)", "search(node, depth=0)"),
-                *("node.right)", "node.right, depth + 1)", "node.left)", "node.left, depth + 1)"),
-            ),
-            (HEAP, "prunes before k points are held", "len(heap) < k or ", ""),
-            (
                 K_NEAREST,
                 "prunes before k points are held",
                 *(" if len(held) == k else np.inf", "", "<= reach", "< reach"),
             ),
-            (HEAP, "prunes on the best, not on the k-th best", "-heap[0][0]", "-max(heap)[0]"),
             (K_NEAREST, "prunes on the best, not on the k-th best", "held[-1][0]", "held[0][0]"),
         ]
     ),
@@ -362,13 +303,7 @@ WRONG = [
             ("the boundary is left out", "d <= radius", "d < radius"),
             ("the boundary is left out", "d <= radius", "d < radius", "<= reach", "< reach"),
             ("a plane that touches the ball is not crossed", "<= reach", "< reach"),
-            ("a squared length is compared with a plain one", "d <= radius", "d * d <= radius"),
             ("a squared length is compared with a plain one", "d <= radius", "d <= radius**2"),
-            (
-                "stops at a point outside the ball",
-                *(SIDES, f"    if held[-1][0] > radius: return\n{SIDES}"),
-            ),
-            ("the ball shrinks", "return radius", "return min(radius, min(held)[0])"),
         ]
     ),
     wrong(

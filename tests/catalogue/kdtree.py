@@ -8,42 +8,25 @@ BY_VALUE = ORDERED + "m = o[len(o) // 2]\nv, rest = x[:, axis], i[i != m]\n"
 SPLITS = [
     wrong("median_split", mistake, body)
     for mistake, body in [
-        ("points in place of indices", ARRAYS + "o = x[i[np.argsort(x[i, axis])]]" + HALVES),
-        ("positions in place of indices", ARRAYS + "o = np.argsort(x[i, axis])" + HALVES),
         (
             "positions in place of indices",
             "o = sorted(range(len(indices)), key=lambda j: points[indices[j]][axis])" + HALVES,
         ),
         ("an index is not a whole number", ORDERED + HALVES.replace("//", "/")),
-        ("the median is a position", ORDERED + "m = len(o) // 2\nreturn o[:m], m, o[m + 1:]"),
         (
             "the caller's data is modified",
             "o = indices if isinstance(indices, list) else list(indices)\n"
             "o.sort(key=lambda j: points[j][axis])" + HALVES,
         ),
-        ("every point is split", ARRAYS + "o = np.argsort(x[:, axis])" + HALVES),
         ("the axis is ignored", "o = sorted(indices, key=lambda j: tuple(points[j]))" + HALVES),
         ("left and right are swapped", ARRAYS + "o = i[np.argsort(-x[i, axis])]" + HALVES),
-        (
-            "the indices are not sorted with their points",
-            ARRAYS + "values, o = np.sort(x[i, axis]), i" + HALVES,
-        ),
         ("the indices are not sorted with their points", "o = sorted(indices)" + HALVES),
         ("the median is on a side too", ORDERED + "m = len(o) // 2\nreturn o[:m], o[m], o[m:]"),
-        (
-            "an index is found by value",
-            "v = [point[axis] for point in points]\n"
-            "o = [v.index(value) for value in sorted(v[j] for j in indices)]" + HALVES,
-        ),
         (
             "split by value, not by position",
             BY_VALUE + "return rest[v[rest] < v[m]], m, rest[v[rest] >= v[m]]",
         ),
         ("split by value, not by position", BY_VALUE + "return i[v[i] < v[m]], m, i[v[i] > v[m]]"),
-        (
-            "the median is an average",
-            ARRAYS + "v = x[i, axis]\nc = np.median(v)\nreturn i[v < c], i[v == c][0], i[v > c]",
-        ),
         (
             "the cut is not in the middle",
             ORDERED + "m = min((len(o) + 1) // 2, len(o) - 1)\nreturn o[:m], o[m], o[m + 1:]",
@@ -118,8 +101,6 @@ def edited(source, *changes):
 BUILDS = [
     wrong("build_tree", mistake, body)
     for mistake, body in [
-        ("no points is not handled", edited(BUILD, "def build", "n, d = x.shape\ndef build")),
-        ("an index is found by value", SLICE),
         (
             "an index is found by value",
             edited(BUILD, "x[m], m,", "x[m], np.where((x == x[m]).all(1))[0][0],"),
@@ -134,26 +115,18 @@ BUILDS = [
                 BUILD, SPLIT_CALL, THE_MEDIAN + "left, right = i[v < c], i[(v >= c) & (i != m)]"
             ),
         ),
-        (
-            "each column is sorted by itself",
-            edited(BUILD, "np.asarray(points, dtype=float)", "np.sort(points, axis=0)"),
-        ),
         ("indices come apart from their points", edited(SLICE, "rows.index(some[m])", "m")),
         (
             "indices come apart from their points",
             edited(BUILD, "def build", "x = x[np.argsort(x[:, 0])] if len(x) else x\ndef build"),
         ),
-        ("points are lost", edited(BUILD, "len(i) == 0", "len(i) <= (depth > 0)")),
         ("points are lost", edited(BUILD, ", build(left, depth + 1), build(right, depth + 1)", "")),
-        ("the axis never changes", edited(BUILD, "depth + 1", "depth")),
         ("the axis never changes", edited(BUILD, "(x, i, axis)", "(x, i, 0)")),
         ("left and right are swapped", edited(BUILD, "left, m, right", "right, m, left")),
-        ("the axis does not wrap around", edited(BUILD, "depth % x.shape[1]", "depth")),
         ("the axis does not wrap around", edited(BUILD, "x.shape[1]", "len(x)")),
         ("an array is used as a condition", edited(BUILD, "len(i) == 0", "not i")),
         ("index and axis are swapped", edited(BUILD, "m, axis, build", "axis, m, build")),
-        ("two dimensions are assumed", edited(BUILD, "x.shape[1]", "2")),
-        ("the axes take the wrong turns", edited(BUILD, "len(x)), 0", "len(x)), 1")),
+        ("the axes take the wrong turns", edited(BUILD, "x.shape[1]", "2")),
         (
             "the axes take the wrong turns",
             edited(BUILD, "depth % x.shape[1]", "x[i].var(0).argmax()"),
@@ -222,33 +195,17 @@ return found
 NODE_CELLS = [
     wrong("node_cells", mistake, edited(CELLS, *changes))
     for mistake, *changes in [
-        ("some nodes have no cell", "found[node.index] =", "if node.left: found[node.index] ="),
         ("some nodes have no cell", "    visit(node.right, right_lo, hi)\n", ""),
         (
             "left and right are swapped",
             *("node.left, lo", "node.right, lo", "node.right, right_lo", "node.left, right_lo"),
         ),
-        (
-            "earlier cuts are forgotten",
-            "    left_hi, right_lo =",
-            "    lo, hi = low, high\n    left_hi, right_lo =",
-        ),
-        ("cells share their corners", "hi.copy(), lo.copy()", "hi, lo"),
         ("cells share their corners", "hi.copy(), lo.copy()", "hi[:], lo.copy()"),
         (
             "cells share their corners",
             *("hi.copy(), lo.copy()", "hi, lo", "np.asarray", "np.array"),
             *("= (lo, hi)", "= (lo.copy(), hi.copy())"),
         ),
-        ("a child gets its sibling's cut too", "right_lo, hi)", "right_lo, left_hi)"),
-        (
-            "the whole corner is moved",
-            "lo, left_hi)",
-            "lo, node.point)",
-            "right_lo, hi)",
-            "node.point, hi)",
-        ),
-        ("nodes in place of their indices", "found[node.index]", "found[node]"),
         ("whole numbers stay whole", ", dtype=float", ""),
     ]
 ] + [

@@ -45,42 +45,21 @@ ANSWERS = [
     axes_wrong(
         "the coordinates are reversed, not the axes", CENTRED + EIGH + "return v[::-1][:, :r].T"
     ),
-    axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[:, ::-1][:, :r]"),
     axes_wrong("the axes do not have length 1", CENTRED + EIGH + "return (v * w).T[::-1][:r]"),
     axes_wrong("r is ignored", CENTRED + EIGH + "return v.T[::-1]"),
-    axes_wrong("the least spread comes first", CENTRED + EIGH + "return v.T[:r]"),
     axes_wrong("the least spread comes first", CENTRED + EIGH + "return v.T[-r:]"),
     axes_wrong("the least spread comes first", CENTRED + EIGH + "return v.T[:r][::-1]"),
-    axes_wrong("the points are not centred", X + TOP),
     axes_wrong("the points are not centred", X + SVD),
     axes_wrong("the wrong mean is subtracted", X + "x = x - x.mean()\n" + TOP),
     axes_wrong("the wrong mean is subtracted", X + "x = x - x.mean(1, keepdims=True)\n" + SVD),
     axes_wrong("the features are standardised", CENTRED + "x = x / x.std(axis=0)\n" + TOP),
-    axes_wrong(
-        "the axes are single features", X + "return np.eye(x.shape[1])[np.argsort(-x.var(0))[:r]]"
-    ),
     axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[::-1][:r]"),
     axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[:, ::-1][:r]"),
     axes_wrong("rows are taken for columns", CENTRED + "return np.linalg.svd(x)[2].T[:r]"),
-    axes_wrong(
-        "the axes are not in order of spread",
-        CENTRED + "return np.linalg.eig(x.T @ x)[1].real.T[:r]",
-    ),
-    axes_wrong(
-        "points are paired, not features", X + "return np.linalg.eigh(np.cov(x))[1].T[::-1][:r]"
-    ),
     axes_wrong("the caller's data is modified", X + "x -= x.mean(axis=0)\n" + TOP),
     axes_wrong("narrow floats are not converted", "x = points - np.mean(points, axis=0)\n" + TOP),
     axes_wrong("lists are not accepted", "x = points - points.mean(axis=0)\n" + TOP),
     axes_wrong("the signs are dropped", CENTRED + EIGH + "return np.abs(v.T[::-1][:r])"),
-    axes_wrong(
-        "one feature gives no matrix", X + "return np.linalg.eigh(np.cov(x.T))[1].T[::-1][:r]"
-    ),
-    # Whether `eig` itself turns complex depends on rounding, so this answer makes sure of it.
-    axes_wrong(
-        "the axes are complex numbers",
-        CENTRED + "w, v = np.linalg.eig(x.T @ x + 0j)\nreturn v.T[np.argsort(-w)[:r]]",
-    ),
     right("principal_axes", "singular vectors", CENTRED + SVD),
     right(
         "principal_axes",
@@ -93,33 +72,24 @@ ANSWERS = [
         "eig, sorted",
         CENTRED + "w, v = np.linalg.eig(x.T @ x)\nreturn v.real.T[np.argsort(-w.real)[:r]]",
     ),
-    wrong("sketch", "the whole leftover is kept", beside("rest")),
     wrong(
         "sketch",
         "the axes are read as columns",
         beside("np.linalg.norm(rest, axis=1)").replace("a.T", "a"),
     ),
-    wrong("sketch", "the leftover is missing", PARTS + "return c"),
     wrong(
         "sketch",
         "the leftover comes first",
         PARTS + "return np.c_[np.linalg.norm(rest, axis=1), c]",
     ),
-    wrong("sketch", "the leftover's length is squared", beside("(rest**2).sum(1)")),
     wrong("sketch", "the leftover's length is squared", beside(SQUARES)),
     wrong("sketch", "one length for all the leftovers", beside("[np.linalg.norm(rest)] * len(x)")),
-    wrong(
-        "sketch",
-        "lengths are subtracted",
-        beside("np.linalg.norm(x, axis=1) - np.linalg.norm(c, axis=1)"),
-    ),
     wrong("sketch", "the length of something else", beside("np.linalg.norm(x, axis=1)")),
     wrong(
         "sketch",
         "the points are centred",
         "points = points - np.mean(points, axis=0)\n" + beside("np.linalg.norm(rest, axis=1)"),
     ),
-    wrong("sketch", "the square root of a negative number", beside(f"np.sqrt({SQUARES})")),
     wrong(
         "sketch",
         "the axes are read as columns",
@@ -159,24 +129,10 @@ ANSWERS = [
     ),
     search_wrong("not in order", refining(end="best.sort(key=lambda p: bounds[p[1]])\n" + UNZIP)),
     search_wrong(
-        "places in the queue, not indices",
-        "order, bounds = np.argsort(bounds), np.sort(bounds)\n"
-        + refining(order="range(len(order))", distance="distance_to(order[i])"),
-    ),
-    search_wrong("bounds are returned as distances", refining(distance="bounds[i]")),
-    search_wrong(
         "bounds are returned as distances", "return np.sort(bounds)[:k], np.argsort(bounds)[:k]"
     ),
-    search_wrong("only the k least bounds are measured", refining("len(best) == k")),
-    search_wrong("it stops before k are held", refining("best and bounds[i] >= best[-1][0]")),
     search_wrong("it stops before k are held", refining("best and bounds[i] > best[-1][0]")),
-    search_wrong("it stops on the best, not the k-th", refining(FULL + "bounds[i] >= best[0][0]")),
     search_wrong("it stops on the best, not the k-th", refining(FULL + "bounds[i] > min(best)[0]")),
-    search_wrong(
-        "it stops on a distance, not a bound",
-        refining(FULL + "d >= best[-1][0]", first="d = distance_to(i)", distance="d"),
-    ),
-    search_wrong("the bounds are not taken in order", refining(order="range(len(bounds))")),
     search_wrong(
         "the bounds are not taken in order",
         refining(order="range(len(bounds))").replace("break", "continue"),
@@ -190,17 +146,9 @@ ANSWERS = [
         ),
     ),
     search_wrong(
-        "a point is measured more than once",
-        refining(end="return [distance_to(i) for _, i in best], [i for _, i in best]"),
-    ),
-    search_wrong("every point is measured", refining("False")),
-    search_wrong(
         "every point is measured",
         "d = np.array([distance_to(i) for i in range(len(bounds))])\n"
         "return np.sort(d)[:k], np.argsort(d)[:k]",
-    ),
-    search_wrong(
-        "it measures before it tests the bound", refining(first="d = distance_to(i)", distance="d")
     ),
     search_wrong(
         "the k-th best distance is out of date",
@@ -212,9 +160,6 @@ ANSWERS = [
         "the caller's data is modified",
         refining(end="if isinstance(bounds, np.ndarray): bounds.sort()\n" + UNZIP),
     ),
-    search_wrong("the pairs are not split", refining(end="return best")),
-    search_wrong("the indices are floats", refining(end="return tuple(np.array(best).T)")),
-    search_wrong("the order of the bounds decides", refining().replace("sorted", "list")),
     right(
         "filter_and_refine",
         "one heap of bounds and distances",

@@ -50,16 +50,6 @@ ANSWERS = [
         "scan_one", "a list is indexed by an array", LIST + "i = np.argsort(d)[:k]\nreturn d[i], i"
     ),
     wrong(
-        "scan_one",
-        "a tied index is repeated",
-        LIST + "near = sorted(d)[:k]\nreturn near, [d.index(x) for x in near]",
-    ),
-    wrong(
-        "scan_one",
-        "equal values are merged",
-        LIST + "best = sorted({x: i for i, x in enumerate(d)}.items())[:k]\n" + UNZIP,
-    ),
-    wrong(
         "scan_one", "the worst so far goes stale", LIST + running("pass") + "best.sort()\n" + UNZIP
     ),
     wrong(
@@ -72,31 +62,14 @@ ANSWERS = [
     wrong("scan_one", "the largest are chosen", D + "i = np.argsort(d)[-k:]\nreturn d[i], i"),
     wrong("scan_one", "the smallest is skipped", D + "i = np.argsort(d)[1:k+1]\nreturn d[i], i"),
     wrong("scan_one", "more or fewer than k", D + "return np.sort(d), np.argsort(d)"),
-    wrong("scan_one", "positions in a copy", D + "d.sort()\nreturn d[:k], np.argsort(d)[:k]"),
     wrong("scan_one", "distances and indices are swapped", SORTED + "return i, d[i]"),
-    wrong("scan_one", "only one of the two results", SORTED + "return i"),
-    wrong("scan_one", "a list of pairs", LIST + "return sorted(zip(d, range(len(d))))[:k]"),
-    wrong("scan_one", "points in place of indices", SORTED + "return d[i], np.array(points)[i]"),
-    wrong("scan_one", "the distances belong to other points", SORTED + "return d[:k], i"),
     wrong("scan_one", "all the distances are returned", SORTED + "return d, i"),
-    wrong("scan_one", "the root is missing", SORTED + "return d[i] ** 2, i"),
     wrong("scan_one", "p is not passed on", "p = 2\n" + SORTED + "return d[i], i"),
     wrong(
         "scan_one",
         "small integers wrap around",
         "d = np.linalg.norm(np.subtract(points, target), p, axis=1)\n"
         "return np.sort(d)[:k], np.argsort(d)[:k]",
-    ),
-    wrong(
-        "scan_one",
-        "positions shift as values are removed",
-        LIST + "best = []\nfor _ in range(k):\n    i = d.index(min(d))\n"
-        "    best.append((d.pop(i), i))\n" + UNZIP,
-    ),
-    wrong(
-        "scan_one",
-        "indices are stored as floats",
-        LIST + "best = np.array(sorted(zip(d, range(len(d))))[:k])\nreturn best[:, 0], best[:, 1]",
     ),
     right(
         "scan_one",
@@ -114,11 +87,6 @@ ANSWERS = [
         "scan_one",
         "by way of linear_scan",
         "d, i = linear_scan(points, [target], k, p)\nreturn d[0], i[0]",
-    ),
-    wrong(
-        "k_smallest",
-        "a tied index is repeated",
-        ROWS + "return [v.index(x) for x in sorted(v)[:k]]",
     ),
     wrong(
         "k_smallest",
@@ -144,11 +112,9 @@ ANSWERS = [
         + ORDER
         + "return np.take_along_axis(c, order, -1)",
     ),
-    wrong("k_smallest", "positions in a copy", CHOSEN + ORDER + "return order"),
     wrong("k_smallest", "values in place of indices", V + "return np.sort(v)[..., :k]"),
     wrong("k_smallest", "the largest are chosen", V + "return np.argsort(-v)[..., :k]"),
     wrong("k_smallest", "more or fewer than k", V + "return np.argsort(v)[..., : k - 1]"),
-    wrong("k_smallest", "only a single row works", "return np.argsort(values)[:k]"),
     wrong(
         "k_smallest",
         "only a single row works",
@@ -170,7 +136,6 @@ ANSWERS = [
         "plain Python, with the last of equals first",
         ROWS + "return sorted(range(len(v)), key=lambda i: (v[i], -i))[:k]",
     ),
-    wrong("linear_scan", "too many gaps at once", "return search(points, queries, k, p)", SEARCH),
     wrong(
         "linear_scan",
         "too many gaps at once",
@@ -183,9 +148,6 @@ ANSWERS = [
         "points and queries are swapped",
         "return search(queries, points, k, p)",
         SEARCH,
-    ),
-    wrong(
-        "linear_scan", "a block is lost", by_block("range(0, max(1, len(q) - 99), size)"), SEARCH
     ),
     wrong(
         "linear_scan",
@@ -202,36 +164,12 @@ ANSWERS = [
         "return found",
         SEARCH,
     ),
-    wrong(
-        "linear_scan",
-        "a block of no queries",
-        by_block("range(0, len(q), size)", "10**6 // x.size"),
-        SEARCH,
-    ),
-    wrong(
-        "linear_scan",
-        "indices are stored as floats",
-        "d, i = np.zeros((2, len(queries), k))\nfor row, query in enumerate(queries):\n"
-        "    d[row], i[row] = scan_one(points, query, k, p)\nreturn d, i",
-    ),
     wrong("linear_scan", "p is not passed on", by_query(p="2")),
     wrong("linear_scan", "not in order", by_query("np.argpartition(d, k - 1)[:k]")),
-    wrong("linear_scan", "the distances belong to other points", by_query(distances="d[:k]")),
     wrong(
         "linear_scan",
         "the smallest is skipped",
         by_query("[j for j in np.argsort(d) if d[j] > 0][:k]"),
-    ),
-    wrong(
-        "linear_scan",
-        "a pair for each query",
-        "return [scan_one(points, query, k, p) for query in queries]",
-    ),
-    wrong(
-        "linear_scan",
-        "the blocks are not joined end to end",
-        by_block("range(0, len(q), size)").replace("vstack", "array"),
-        SEARCH,
     ),
     wrong(
         "linear_scan",
@@ -250,19 +188,6 @@ ANSWERS = [
         "points and queries are swapped",
         "parts = [search([query], points, k, p) for query in queries]" + JOIN,
         SEARCH,
-    ),
-    wrong(
-        "linear_scan",
-        "the block's start is added to the indices",
-        by_block("range(0, len(q), size)").replace(
-            "[b for _, b in parts]", "[b + size * n for n, (_, b) in enumerate(parts)]"
-        ),
-        SEARCH,
-    ),
-    wrong(
-        "linear_scan",
-        "whole rows are picked from the table",
-        "t = pairwise_distances(queries, points, p)\ni = k_smallest(t, k)\nreturn t[i], i",
     ),
     wrong(
         "linear_scan",

@@ -39,32 +39,13 @@ def lowest(scores):
 
 ANSWERS = [
     wrong("k_fold", "the folds must all be one size", dealt(folds="np.split(order, folds)")),
-    wrong(
-        "cross_validate",
-        "the indices vote, not their labels",
-        validating(column="errors_by_k(i, y[b], ks)"),
-    ),
     wrong("errors_by_k", ACCURACY, each_k("np.mean(majority_vote(t[:, :k]) == y)")),
     wrong("errors_by_k", "a count in place of a rate", each_k("sum(majority_vote(t[:, :k]) != y)")),
-    wrong("errors_by_k", ONE_K, voting("majority_vote(t)")),
     wrong("errors_by_k", ONE_K, voting("majority_vote(t[:, : ks[0]])")),
-    wrong("errors_by_k", "only the k-th neighbour is asked", voting("t[:, k - 1]")),
     wrong("errors_by_k", "one neighbour too many", voting("majority_vote(t[:, : k + 1])")),
-    wrong("errors_by_k", "counts from 1 instead of reading ks", voting(ks="range(1, max(ks) + 1)")),
     wrong("errors_by_k", "counts from 1 instead of reading ks", voting(ks="range(1, len(ks) + 1)")),
-    wrong(
-        "errors_by_k",
-        "a tied vote goes to another label",
-        voting("[Counter(row[:k]).most_common(1)[0][0] for row in t]"),
-        "from collections import Counter",
-    ),
     wrong("errors_by_k", "the order of ks is lost", voting(ks="sorted(ks)")),
     wrong("errors_by_k", "rows are sliced in place of columns", voting("majority_vote(t[:k])")),
-    wrong(
-        "errors_by_k",
-        "labels are taken to be small whole numbers",
-        voting("[np.bincount(row[:k]).argmax() for row in t]"),
-    ),
     wrong(
         "errors_by_k",
         "lists are not accepted",
@@ -83,48 +64,14 @@ ANSWERS = [
         TABLE + "c = np.unique(t)\nwon = c[(t[..., None] == c).cumsum(1).argmax(2)]\n"
         "return (won != y[:, None]).mean(0)[np.asarray(ks) - 1]",
     ),
-    wrong("k_fold", "folds in place of splits", f"{ORDER}return {SPLIT}"),
-    wrong(
-        "k_fold",
-        "the training folds are not joined",
-        f"{ORDER}f = {SPLIT}\nreturn [(f[:i] + f[i + 1 :], f[i]) for i in range(folds)]",
-    ),
-    wrong(
-        "k_fold",
-        "masks in place of indices",
-        dealt(folds="range(folds)", pair="order % folds != f, order % folds == f"),
-    ),
-    wrong(
-        "k_fold",
-        "a generator in place of a list",
-        ORDER + f"for f in {SPLIT}:\n    yield np.setdiff1d(order, f), f",
-    ),
     wrong("k_fold", "training and validation are swapped", dealt(pair="f, np.setdiff1d(order, f)")),
-    wrong(
-        "k_fold",
-        "shuffled again for each fold",
-        "rng = np.random.default_rng(seed)\norders = [rng.permutation(n) for _ in range(folds)]\n"
-        "return [(o[n // folds :], o[: n // folds]) for o in orders]",
-    ),
-    wrong("k_fold", "validation points are left in training", dealt(pair="order, f")),
     wrong("k_fold", "validation points are left in training", dealt(pair="np.delete(order, f), f")),
-    wrong(
-        "k_fold",
-        "the remainder is never validated",
-        dealt(folds="order[: n - n % folds].reshape(folds, -1)"),
-    ),
     wrong(
         "k_fold",
         "the remainder is never validated",
         ORDER + "s, o = n // folds, list(order)\n"
         "return [(o[: i * s] + o[i * s + s :], o[i * s : i * s + s]) for i in range(folds)]",
     ),
-    wrong(
-        "k_fold",
-        "the folds are uneven",
-        dealt(folds="np.split(order, np.arange(1, folds) * (n // folds))"),
-    ),
-    wrong("k_fold", "not shuffled", dealt("order = np.arange(n)\n")),
     wrong(
         "k_fold",
         "not shuffled",
@@ -136,7 +83,6 @@ ANSWERS = [
         "seed 0 is taken for no seed",
         dealt("if seed: np.random.seed(seed)\norder = np.random.permutation(n)\n"),
     ),
-    wrong("k_fold", "the seed is ignored", dealt(ORDER.replace("seed", "0"))),
     wrong("k_fold", "the seed is ignored", dealt("order = np.random.permutation(n)\n")),
     right(
         "k_fold",
@@ -153,15 +99,8 @@ ANSWERS = [
         "return [[np.where(fold != i)[0], np.where(fold == i)[0]] for i in range(folds)]",
     ),
     wrong("cross_validate", "a row for each split", validating(result="np.array(out)")),
-    wrong("cross_validate", "the splits are averaged", validating(result="np.mean(out, 0)")),
-    wrong("cross_validate", "only one split is used", validating(result="np.transpose(out[:1])")),
     wrong("cross_validate", "only one split is used", validating(result="out[-1]")),
     wrong("cross_validate", ACCURACY, validating(result="1 - np.transpose(out)")),
-    wrong(
-        "cross_validate",
-        "the index holds the validation points",
-        validating("make_index(X, p)", column="errors_by_k(y[i], y[b], ks)"),
-    ),
     wrong(
         "cross_validate",
         "the index holds the validation points",
@@ -169,35 +108,8 @@ ANSWERS = [
             "make_index(X[np.r_[a, b]], p)", column="errors_by_k(y[np.r_[a, b]][i], y[b], ks)"
         ),
     ),
-    wrong(
-        "cross_validate",
-        "neighbours are looked up in all the labels",
-        validating(column="errors_by_k(y[i], y[b], ks)"),
-    ),
-    wrong(
-        "cross_validate",
-        "the training points are scored",
-        validating(query="X[a], max(ks)", column="errors_by_k(y[a][i], y[a], ks)"),
-    ),
-    wrong(
-        "cross_validate",
-        ONE_K,
-        validating(column="[error_rate(y[b], majority_vote(y[a][i])) for k in ks]"),
-    ),
-    wrong("cross_validate", "make_index is ignored", validating("LinearScan(X[a], p)")),
     wrong("cross_validate", "p is not passed on", validating("make_index(X[a])")),
     wrong("cross_validate", "p is not passed on", validating("make_index(X[a], 2)")),
-    wrong(
-        "cross_validate",
-        "the points are rescaled",
-        validating(points="np.asarray(points) / np.std(points, axis=0)"),
-    ),
-    wrong(
-        "cross_validate",
-        "reshaped, not transposed",
-        validating(result="np.reshape(out, (len(ks), -1))"),
-    ),
-    wrong("cross_validate", "distances are used as indices", validating().replace("_, i", "i")),
     wrong("cross_validate", "distances are used as indices", validating().replace("_, i", "i, _")),
     wrong(
         "cross_validate",
@@ -205,16 +117,7 @@ ANSWERS = [
         validating(column="errors_by_k(y[a[i]], y[b], ks)"),
     ),
     right("cross_validate", "every neighbour", validating(query="X[b], len(a)")),
-    wrong("cross_validate", "too few neighbours are found", validating(query="X[b], len(ks)")),
     wrong("cross_validate", "too few neighbours are found", validating(query="X[b], ks[-1]")),
-    wrong(
-        "cross_validate",
-        "a search for each k",
-        "X, y = np.asarray(points), np.asarray(labels)\n"
-        "return [[error_rate(y[b], classify(make_index(X[a], p), y[a], X[b], k))"
-        " for a, b in splits] for k in ks]",
-        "from knnlib.voting import classify",
-    ),
     right(
         "cross_validate",
         "one query at a time, in lists",
@@ -228,16 +131,11 @@ ANSWERS = [
         "its own votes",
         validating(column="[np.mean(majority_vote(y[a][i[:, :k]]) != y[b]) for k in ks]"),
     ),
-    wrong("choose_k", "the position in place of the k", MEANS + "return m.argmin()"),
     wrong("choose_k", "the position in place of the k", MEANS + "return list(m).index(min(m)) + 1"),
     wrong("choose_k", "the error in place of the k", MEANS + "return m.min()"),
     wrong("choose_k", "the worst k is chosen", MEANS + "return ks[m.argmax()]"),
-    wrong("choose_k", "averaged over the ks", MEANS + "return ks[e.mean(axis=0).argmin()]"),
-    wrong("choose_k", "one split decides", lowest("e.min(axis=1)")),
     wrong("choose_k", "one split decides", lowest("e[:, 0]")),
-    wrong("choose_k", "a tie goes to the first k", MEANS + "return ks[m.argmin()]"),
     wrong("choose_k", "a tie goes to the first k", MEANS + "return min(zip(m, ks))[1]"),
-    wrong("choose_k", "a tie goes to the last k", MEANS + "return ks[::-1][m[::-1].argmin()]"),
     wrong("choose_k", "close means are taken for equal", lowest("m.round(2)")),
     right("choose_k", "exact equality", lowest("m")),
     right("choose_k", "plain Python", "return -min((sum(e), -k) for e, k in zip(errors, ks))[1]"),

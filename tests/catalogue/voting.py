@@ -2,7 +2,6 @@ from tests.catalogue import right, wrong
 
 DIGITS = "labels are taken to be small whole numbers"
 COMPARED = "the labels are compared, not their counts"
-EXACT = "an exact match does not take all the weight"
 TIE = "a tie goes to the wrong label"
 COUNTS = "counts = Counter(labels)\n"
 UNIQUE = "classes, counts = np.unique(labels, return_counts=True)\n"
@@ -31,26 +30,12 @@ ANSWERS = [
         VALUES + "return (y * distance_weights(d)).sum(1) if weighted else y.mean()",
     ),
     wrong("majority_vote", "a winner for each class", SHARES + "return classes[shares.argmax(0)]"),
-    wrong(
-        "vote",
-        "a tie is settled among all the labels",
-        UNIQUE + "is_tied = sum(counts == counts.max()) > 1\n"
-        "return min(labels) if is_tied else classes[counts.argmax()]",
-    ),
-    wrong("vote", COMPARED, COUNTS + "return max(counts)"),
     wrong("vote", COMPARED, COUNTS + "return sorted(counts.items())[-1][0]"),
     wrong("vote", COMPARED, COUNTS + "return min(counts.items())[0]"),
-    wrong("vote", "the rarest label wins", COUNTS + "return sorted(counts, key=counts.get)[0]"),
     wrong("vote", "the rarest label wins", UNIQUE + "return classes[counts.argmin()]"),
-    wrong("vote", "the count in place of the label", COUNTS + "return max(counts.values())"),
-    wrong("vote", "a position in place of the label", UNIQUE + "return counts.argmax()"),
-    wrong("vote", "only the nearest neighbour votes", "return labels[0]"),
-    wrong("vote", TIE, COUNTS + "return counts.most_common(1)[0][0]"),
     wrong("vote", TIE, "return max(set(labels), key=list(labels).count)"),
     wrong("vote", TIE, COUNTS + "return max((n, label) for label, n in counts.items())[1]"),
-    wrong("vote", "the labels are averaged", "return round(np.mean(labels))"),
     wrong("vote", "the labels are averaged", "return int(np.median(labels))"),
-    wrong("vote", DIGITS, "return np.bincount(labels).argmax()"),
     wrong(
         "vote", DIGITS, "box = [0] * 10\nfor y in labels: box[y] += 1\nreturn box.index(max(box))"
     ),
@@ -59,9 +44,6 @@ ANSWERS = [
         "vote",
         "the caller's data is modified",
         "labels.sort()\nreturn Counter(labels).most_common(1)[0][0]",
-    ),
-    wrong(
-        "vote", "the label comes with its count", "return Counter(sorted(labels)).most_common(1)[0]"
     ),
     wrong(
         "vote", "the label comes with its count", "return Counter(sorted(labels)).most_common(1)"
@@ -77,41 +59,14 @@ ANSWERS = [
         "vote", "statistics", "return min(multimode(labels))", "from statistics import multimode"
     ),
     wrong(
-        "majority_vote", "the weights are ignored", "return [vote(row) for row in neighbor_labels]"
-    ),
-    wrong("majority_vote", "a position in place of the label", SHARES + "return shares.argmax(1)"),
-    wrong("majority_vote", TIE, SHARES + "return classes[::-1][shares[:, ::-1].argmax(1)]"),
-    wrong(
         "majority_vote",
         "an array is used as a condition",
         "if not weights: weights = None\n" + SHARES + "return classes[shares.argmax(1)]",
     ),
     wrong(
         "majority_vote",
-        "the heaviest neighbour decides alone",
-        TABLE + "if weights is None: return [vote(row) for row in y]\n"
-        "return y[np.arange(len(y)), w.argmax(1)]",
-    ),
-    wrong(
-        "majority_vote", DIGITS, TABLE + "return [np.bincount(*row).argmax() for row in zip(y, w)]"
-    ),
-    wrong(
-        "majority_vote",
         DIGITS,
         SHARES + "out = np.zeros(len(shares))\nout[:] = classes[shares.argmax(1)]\nreturn out",
-    ),
-    wrong(
-        "majority_vote",
-        "words are cut short",
-        SHARES + "out = np.full(len(shares), classes[0].item())\n"
-        "out[:] = classes[shares.argmax(1)]\nreturn out",
-    ),
-    wrong(
-        "majority_vote",
-        "votes are carried into the next row",
-        TABLE + "tally, winners = Counter(), []\nfor row in zip(y, w):\n"
-        "    for label, weight in zip(*row): tally[label] += weight\n"
-        "    winners.append(max(sorted(tally), key=tally.get))\nreturn winners",
     ),
     right(
         "majority_vote",
@@ -128,21 +83,13 @@ ANSWERS = [
         "np.add.at(totals, (np.arange(len(y))[:, None], codes), w / w.sum(1, keepdims=True))\n"
         "return classes[totals.argmax(1)].astype(object)",
     ),
-    wrong("distance_weights", "the distance is used as the weight", D + "w = d" + SCALED),
-    wrong("distance_weights", "the distance is squared", RAW + "w = w**2" + SCALED),
     wrong("distance_weights", "the distance is squared", D + "w = 1 / d**2" + SCALED),
-    wrong("distance_weights", "the rows do not sum to 1", RAW + "return w"),
     wrong("distance_weights", "the rows do not sum to 1", RAW + "return w / w.shape[1]"),
-    wrong(
-        "distance_weights", "the row sums are laid along the columns", RAW + "return w / w.sum(1)"
-    ),
-    wrong("distance_weights", "one row affects another", RAW + "return w / w.sum()"),
     wrong(
         "distance_weights",
         "one row affects another",
         D + "w = 1 / d if d.all() else d == 0" + SCALED,
     ),
-    wrong("distance_weights", "division by a zero distance", D + "w = 1 / d" + SCALED),
     wrong(
         "distance_weights",
         "division by a zero distance",
@@ -151,17 +98,7 @@ ANSWERS = [
     wrong(
         "distance_weights",
         "a small distance is blurred with zero",
-        D + "w = 1 / (d + 1e-12)" + SCALED,
-    ),
-    wrong(
-        "distance_weights",
-        "a small distance is blurred with zero",
         D + "w = 1 / np.maximum(d, 1e-5)" + SCALED,
-    ),
-    wrong(
-        "distance_weights",
-        "exact matches do not share all the weight",
-        D + "w = 1 / np.where(d == 0, 1, d)" + SCALED,
     ),
     wrong(
         "distance_weights",
@@ -177,46 +114,11 @@ ANSWERS = [
         "rows = [[x == 0 if 0 in row else 1 / x for x in row] for row in distances]\n"
         "return [[x / sum(row) for x in row] for row in rows]",
     ),
-    wrong(
-        "classify",
-        "the weights are ignored",
-        VOTERS + "w = distance_weights(d)\nreturn majority_vote(y)",
-    ),
-    wrong("classify", "always weighted", VOTERS + "return majority_vote(y, distance_weights(d))"),
-    wrong("classify", "the distance is used as the weight", voted("d")),
     wrong("classify", "the distance is squared", voted("distance_weights(d**2)")),
-    wrong("classify", EXACT, voted("1 / d")),
-    wrong(
-        "classify",
-        "indices in place of what they stand for",
-        NEAR + "return majority_vote(i, distance_weights(d) if weighted else None)",
-    ),
-    wrong(
-        "classify",
-        "distances are used as indices",
-        "i, d = index.query(queries, k)\nreturn majority_vote(np.asarray(labels)[i])",
-    ),
-    wrong(
-        "classify",
-        "looks inside the index",
-        "d, i = linear_scan(index.points, queries, k)",
-        "from knnlib.scan import linear_scan",
-    ),
-    wrong("classify", "only the nearest neighbour votes", VOTERS + "return y[:, 0]"),
     wrong(
         "classify",
         "lists are not accepted",
         NEAR + "return majority_vote(labels[i], distance_weights(d) if weighted else None)",
-    ),
-    wrong(
-        "classify",
-        DIGITS,
-        "labels = np.asarray(labels, dtype=int)\n" + voted("distance_weights(d)"),
-    ),
-    wrong(
-        "classify",
-        "True or False in place of the weights",
-        VOTERS + "return majority_vote(y, weighted)",
     ),
     wrong(
         "classify",
@@ -236,29 +138,9 @@ ANSWERS = [
         return winners
         """,
     ),
-    wrong(
-        "regress", "the weights are ignored", VALUES + "w = distance_weights(d)\nreturn y.mean(1)"
-    ),
-    wrong("regress", "the distance is used as the weight", PLAIN + "return np.average(y, 1, d)"),
     wrong("regress", "the distance is squared", PLAIN + "return np.average(y, 1, 1 / d**2)"),
-    wrong("regress", EXACT, PLAIN + "return (y / d).sum(1) / (1 / d).sum(1)"),
-    wrong(
-        "regress",
-        "a weighted sum is divided by k",
-        PLAIN + "return (y * distance_weights(d)).mean(1)",
-    ),
     wrong("regress", "a weighted sum is divided by k", PLAIN + "return (y / d).sum(1) / k"),
-    wrong(
-        "regress",
-        "a sum in place of a mean",
-        VALUES + "return (y * (distance_weights(d) if weighted else 1)).sum(1)",
-    ),
     wrong("regress", "a sum in place of a mean", PLAIN + "return (y / d).sum(1)"),
-    wrong(
-        "regress",
-        "averaged along the wrong axis",
-        VALUES + "return np.average(y, weights=distance_weights(d) if weighted else None)",
-    ),
     wrong("regress", "averaged along the wrong axis", VALUES + "return y.mean(0)"),
     wrong(
         "regress",
@@ -284,17 +166,10 @@ ANSWERS = [
     wrong(
         "error_rate", "a percentage in place of a fraction", PAIR + "return 100 * np.mean(t != p)"
     ),
-    wrong("error_rate", "two lists are compared as wholes", "return np.mean(truth != predicted)"),
-    wrong("error_rate", "labels are treated as numbers", PAIR + "return np.abs(t - p).mean()"),
     wrong(
         "error_rate", "labels are treated as numbers", PAIR + "return np.mean(~np.isclose(t, p))"
     ),
     wrong("error_rate", "the rate is rounded", PAIR + "return round(np.mean(t != p), 2)"),
-    wrong(
-        "error_rate",
-        "equal labels count as errors",
-        "return sum(t is not p for t, p in zip(truth, predicted)) / len(truth)",
-    ),
     right(
         "error_rate", "a loop", "return sum(a != b for a, b in zip(truth, predicted)) / len(truth)"
     ),

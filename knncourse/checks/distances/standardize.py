@@ -108,17 +108,6 @@ def column_means(train: np.ndarray) -> np.ndarray:
     return train.mean(axis=0)
 
 
-def without_brackets(train: np.ndarray, other: np.ndarray, ddof: int) -> Scaled:
-    shift = scale_by(train, np.zeros_like(train[0]), ddof)
-    return train + shift, other + shift
-
-
-def overflows(evidence: Evidence) -> bool:
-    train, other = floats(evidence.case)
-    is_short = np.asarray(evidence.case["train"]).dtype == np.float16
-    return is_short and evidence.passes({"train": train, "other": other})
-
-
 def moves_train_with_other(evidence: Evidence) -> bool:
     train, other = floats(evidence.original)
     first, second = (
@@ -164,14 +153,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "short floats overflow",
-            "The same numbers give the right answer as ordinary floats. A `float16` ends at "
-            "65,504, which the squares in a standard deviation soon pass. Convert first, with "
-            "`np.asarray(train, dtype=float)`.",
-            overflows,
-            SCALING.replace(", float)", ") * 1.0"),
-        ),
-        Mistake(
             "other leaks into the scaling",
             "Changing `other` changes how `train` is scaled. The mean and the standard deviation "
             "must come from `train` alone.",
@@ -193,13 +174,6 @@ EXERCISE = Exercise(
             "0 and 1, which change nothing.",
             like(lambda train, other, ddof: (scale_by(train, train, ddof), other)),
             SCALING.replace("(o - mean) / spread", "o"),
-        ),
-        Mistake(
-            "only the mean is divided",
-            "Python reads `x - mean / spread` as `x - (mean / spread)`. Put the subtraction in "
-            "brackets: `(x - mean) / spread`.",
-            like(without_brackets),
-            SCALING.replace("(t - mean) / spread, (o - mean)", "t - mean / spread, o - mean"),
         ),
         Mistake(
             "one scale for the whole table",

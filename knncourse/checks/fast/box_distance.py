@@ -142,13 +142,6 @@ EXERCISE = Exercise(
             with_gaps(lambda low, high, query: query - (low + high) / 2),
             BOX.replace(GAP, "query[a] - (low[a] + high[a]) / 2"),
         ),
-        Mistake(
-            "measured to the far side",
-            "The subtractions are the wrong way round. Below the box the gap is `low - query`, "
-            "and above it `query - high`.",
-            with_gaps(lambda low, high, query: np.maximum(query - low, high - query)),
-            BOX.replace(GAP, "max(query[a] - low[a], high[a] - query[a], 0.0)"),
-        ),
         *reducing_mistakes(answer, BOX),
         *compiling_mistakes(BOX),
     ),

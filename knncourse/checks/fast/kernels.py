@@ -58,6 +58,16 @@ def reducing_mistakes(
             right.replace(ADD, "total += gap * gap"),
         ),
         Mistake(
+            "only one axis counts",
+            "The other axes never reach the total. Hand `add_gap` the total so far, not 0, and "
+            "`return` only after the loop.",
+            behaves_like(
+                answer(lambda gaps, p: reduced(gaps[:1], p)),
+                answer(lambda gaps, p: reduced(gaps[-1:], p)),
+            ),
+            right.replace("(total, gap", "(0.0, gap"),
+        ),
+        Mistake(
             "the total stays at 0",
             "`add_gap` cannot change the number that you hand it. It returns the new total, which "
             "you must keep: `total = add_gap(total, gap, p)`.",

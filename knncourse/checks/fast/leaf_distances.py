@@ -153,13 +153,6 @@ EXERCISE = Exercise(
             "    out[:] = add_gap(out, columns[a, start : start + len(out)] - query[a], p)",
         ),
         Mistake(
-            "`start` is ignored",
-            "These are the distances to the first points of the whole tree. `out[j]` belongs to "
-            "point `start + j`.",
-            behaves_like(lambda **case: answer()(**case | {"start": 0})),
-            LEAF.replace("start + ", ""),
-        ),
-        Mistake(
             "points are read as rows",
             "Here the table is on its side: `columns[axis, i]` is a coordinate of point i.",
             reads_rows,

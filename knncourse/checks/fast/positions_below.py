@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_indices, as_list
+from knncourse.checks.answers import as_indices
 from knncourse.checks.fast.harness import UNWRITTEN, positions
 from knncourse.checks.fast.kernels import LIBRARIES, compiled_parts, compiling_mistakes, replaying
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
@@ -92,26 +92,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the count is not returned",
-            "The caller cannot tell where your positions end and the rubbish begins. Return how "
-            "many you wrote.",
-            lambda evidence: pair(evidence.reply.value)[0] is None,
-            BELOW.replace("return count", ""),
-        ),
-        Mistake(
-            "the positions are returned, and not their count",
-            "The caller already has `out`, and reads the positions there. Return one number: how "
-            "many you wrote.",
-            lambda evidence: same(as_list(pair(evidence.run(EXAMPLE).value)[0])[:2], [1, 3]),
-            BELOW.replace("return count", "return out[:count]"),
-        ),
-        Mistake(
-            "values in place of positions",
-            "`out` should say where each small value is, not what it is: store `j`.",
-            selects(lambda values, limit: values[values < limit].astype(int)),
-            BELOW.replace("= j;", "= values[j];"),
-        ),
-        Mistake(
             "it stops at the first value that fails",
             "The values are in no order, so a small one can follow a large one. Look at them all.",
             selects(lambda values, limit: np.flatnonzero(np.cumprod(values < limit))),
@@ -123,12 +103,6 @@ EXERCISE = Exercise(
             "first place not yet used.",
             stays_in_place,
             BELOW.replace("out[count]", "out[j]"),
-        ),
-        Mistake(
-            "the count moves on before the position is stored",
-            "The first position belongs in `out[0]`. Store first, and add to the count afterwards.",
-            lambda evidence: same(pair(evidence.run(EXAMPLE | {"room": 5}).value)[1][1:3], [1, 3]),
-            BELOW.replace("out[count] = j; count += 1", "count += 1; out[count] = j"),
         ),
         *compiling_mistakes(BELOW),
     ),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_list
 from knncourse.checks.inputs import SCALES, cloud, examples, grid
 from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.trees import (
@@ -18,11 +17,9 @@ from knncourse.checks.trees import (
     rounder_apart,
     way_down,
 )
-from knncourse.geometry.nodes import Entry
 from knncourse.geometry.trees import tree_of
-from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Exercise, Malformed, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.display import show
-from knncourse.judge.evidence import same
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -112,9 +109,7 @@ def draw(case: Case, value: Any) -> Picture | None:
     return wrong_descent(tree_of(case), case["target"], got, expected_rows(**case))
 
 
-def turning(
-    goes_right: Callable[[Any, Entry], Any], persists: bool = False, axes: int | None = None
-) -> Callable[..., Any]:
+def turning(persists: bool = False, axes: int | None = None) -> Callable[..., Any]:
     """A descent by another rule.
 
     One that `persists` takes the other child when its own is missing. One that is given a number
@@ -127,20 +122,11 @@ def turning(
         while place in tree:
             node = tree[place]._replace(axis=len(path) % axes) if axes else tree[place]
             path.append(node.row)
-            place = 2 * place + int(goes_right(case["target"], node))
+            place = 2 * place + int(case["target"][node.axis] >= node.point[node.axis])
             place ^= persists and place not in tree
         return {NODES: path}
 
     return descend
-
-
-def is_at_least(target: Any, node: Entry) -> Any:
-    return target[node.axis] >= node.point[node.axis]
-
-
-def gives_something_else(evidence: Evidence) -> bool:
-    rows = expected_rows(**evidence.case)
-    return any(same(evidence.reply.value, each) for each in (rows, evidence.case["points"][rows]))
 
 
 EXERCISE = Exercise(
@@ -158,22 +144,10 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "None is on the path",
-            "Test whether the child is there before you add it to the list.",
-            lambda evidence: any(each is None for each in as_list(evidence.reply.value)),
-            DESCENT.replace("return path", "return [*path, node]"),
-        ),
-        Mistake(
-            "indices or points in place of nodes",
-            "Put the nodes themselves in the list, so that their other children can be reached.",
-            gives_something_else,
-            DESCENT.replace("append(node)", "append(node.index)"),
-        ),
-        Mistake(
             "the descent takes the other child",
             "When the child on the target's side is missing, stop. The target is not in the "
             "other child's cell. Whether that child matters is a question for `nearest`.",
-            behaves_like(turning(is_at_least, persists=True)),
+            behaves_like(turning(persists=True)),
             DESCENT.replace("= node.left", "= (node.left").replace(
                 "node.right", "node.right) or node.left or node.right"
             ),
@@ -182,11 +156,7 @@ EXERCISE = Exercise(
             "the axis is not the node's own",
             "Each node says which coordinate it cuts. Compare `target[node.axis]` with "
             "`node.point[node.axis]`.",
-            behaves_like(
-                turning(is_at_least, axes=1),
-                turning(is_at_least, axes=2),
-                turning(lambda target, node: tuple(target) >= tuple(node.point)),
-            ),
+            behaves_like(turning(axes=1), turning(axes=2)),
             DESCENT.replace("node.axis", "0"),
         ),
     ),

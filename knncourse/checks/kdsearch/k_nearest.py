@@ -10,7 +10,7 @@ from knncourse.checks.kdsearch import harness, traps
 from knncourse.checks.kdsearch.cases import Cases
 from knncourse.checks.kdsearch.outcome import draw, judged_by
 from knncourse.checks.kdsearch.probing import Probe, at_place, mistake
-from knncourse.checks.kdsearch.shrinking import gives, gives_only, shrinking_mistakes
+from knncourse.checks.kdsearch.shrinking import gives, shrinking_mistakes
 from knncourse.checks.kdsearch.traps import in_disguise, in_handier_units
 from knncourse.checks.kdsearch.walks import K_NEAREST
 from knncourse.checks.neighbours import require_neighbours_of_one
@@ -60,10 +60,6 @@ def gives_float_indices(probe: Probe) -> bool:
     floats = as_floats(indices, (probe.evidence.case["k"],))
     require_k_nearest(probe.evidence.case, (distances, floats.astype(int)))
     return probe.is_wrong
-
-
-def keeps_too_many(probe: Probe) -> bool:
-    return probe.is_wrong and len(probe.failure.returned) > probe.evidence.case["k"]
 
 
 def drops_the_nearest(probe: Probe) -> bool:
@@ -117,25 +113,11 @@ EXERCISE = Exercise(
             K_NEAREST.replace("tuple(zip(*held))", "np.array(held).T"),
         ),
         mistake(
-            "the distances are still negated",
-            "They went into the heap with a minus sign. Take it off again before you return them.",
-            CASES,
-            lambda probe: gives_only(probe, -distances_in(probe.evidence.case)),
-            K_NEAREST.replace("tuple(zip(*held))", "[-d for d, _ in held], [i for _, i in held]"),
-        ),
-        mistake(
             "the neighbours are not in order",
             "A heap promises only its first entry. Sort what you hold, nearest first, at the end.",
             CASES,
             is_out_of_order,
             K_NEAREST.replace("zip(*held)", "zip(*held[::-1])"),
-        ),
-        mistake(
-            "more than k are kept",
-            "Whenever you hold more than k, drop the farthest.",
-            CASES,
-            keeps_too_many,
-            K_NEAREST.replace("sorted(held)[:k]", "sorted(held)"),
         ),
         *shrinking_mistakes(CASES, "the k-th best distance so far", K_NEAREST),
         mistake(

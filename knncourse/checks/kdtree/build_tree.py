@@ -200,11 +200,6 @@ def never_wraps(evidence: Evidence) -> bool:
     return is_deep and passes_with(evidence, 7, 5) and not passes_with(evidence, 7, 2)
 
 
-def knows_only_the_plane(evidence: Evidence) -> bool:
-    is_flat = np.shape(evidence.case["points"])[-1] in (0, 2)
-    return not is_flat and passes_with(evidence, 15, 2) and not passes_with(evidence, 15, 3)
-
-
 EXERCISE = Exercise(
     name="build_tree",
     verify=verify,
@@ -258,6 +253,13 @@ EXERCISE = Exercise(
             BUILD.replace("x[m], m,", "x[m], len(left),"),
         ),
         Mistake(
+            "points are lost",
+            "Stop only when there are no indices left: a single point still needs its node. And "
+            "keep what each recursive call returns, as `left` or `right`.",
+            of_the_tree(lambda points, tree: len(tree) < len(points)),
+            BUILD.replace(", build(left, depth + 1), build(right, depth + 1)", ""),
+        ),
+        Mistake(
             "the axis never changes",
             "Every level is sorted by the first coordinate, which cuts the plane into strips. "
             "Pass `depth + 1` down, and use `depth % d` both to split and as the node's `axis`.",
@@ -274,11 +276,15 @@ EXERCISE = Exercise(
             BUILD.replace(" % x.shape[1]", ""),
         ),
         Mistake(
-            "two dimensions are assumed",
-            "This works in the plane only. The axis is `depth % d`, where d is the number of "
-            "columns of `points`.",
-            knows_only_the_plane,
-            BUILD.replace("x.shape[1]", "2"),
+            "the axes take the wrong turns",
+            "The root is at depth 0 and cuts axis 0, although the book counts from 1. Both of a "
+            "node's children are one level deeper, and each node's axis is `depth % d`.",
+            of_the_tree(
+                lambda points, tree: (
+                    any(wrong_axes(points.shape[1], tree)) and not any(wrong_sides(tree))
+                )
+            ),
+            BUILD.replace("depth % x.shape[1]", "x[i].var(axis=0).argmax()"),
         ),
     ),
     simplify=(fewer("points"), rounder_apart("points")),

@@ -125,15 +125,13 @@ def each_cell_is(rule: Callable[[Case, int], Any]) -> Callable[[Evidence], bool]
     return fits
 
 
-def cut(
-    case: Case, places: list[int], swapped: bool = False, on_every_axis: bool = False
-) -> np.ndarray:
+def cut(case: Case, places: list[int], on_every_axis: bool = False) -> np.ndarray:
     """The root's cell, cut as on the way into each of these places."""
     tree, box = tree_of(case), np.array([case["low"], case["high"]])
     for place in places:
         point, _, axis = tree[place // 2]
         moved = slice(None) if on_every_axis else axis
-        box[int(place % 2 == swapped), moved] = point[moved]
+        box[1 - place % 2, moved] = point[moved]
     return box
 
 

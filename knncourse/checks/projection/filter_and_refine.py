@@ -146,11 +146,6 @@ def is_mended_by(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence]
     return is_right_once(lambda case, answer: repair(case, *map(np.asarray, answer)))
 
 
-def in_order(case: Case, distances: np.ndarray, indices: np.ndarray) -> Any:
-    order = np.argsort(distances)
-    return distances[order], indices[order]
-
-
 def by_bounds_alone(bounds: Any, distances: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
     first = np.argsort(bounds)[:k]
     return np.asarray(distances)[first], first
@@ -222,19 +217,6 @@ EXERCISE = Exercise(
             "pairs turns the indices into floats. Give them an array of their own.",
             is_mended_by(lambda case, found, rows: (found, rows.astype(int))),
             REFINE.replace("tuple(zip(*best))", "np.array(best).T"),
-        ),
-        Mistake(
-            "more than k are returned",
-            "The first k of these are right. Drop the others.",
-            is_mended_by(lambda case, found, indices: (found[: case["k"]], indices[: case["k"]])),
-            REFINE.replace("== k", ">= k").replace("[:k]", "").replace("[-1]", "[k - 1]"),
-        ),
-        Mistake(
-            "not in order",
-            "These are the right points. The order of their bounds is not the order of their true "
-            "distances, so sort them by distance before you return them.",
-            is_mended_by(in_order),
-            REFINE.replace("*best))", "*best[::-1]))"),
         ),
         Mistake(
             "places in the queue, not indices",
@@ -334,13 +316,6 @@ EXERCISE = Exercise(
             REFINE.replace("distance_to(i)", "d").replace(
                 "    if", "    d = distance_to(i)\n    if"
             ),
-        ),
-        Mistake(
-            "the k-th best distance is out of date",
-            "Each nearer point lowers the k-th best distance, and so rules out more. Compare each "
-            "bound with the k-th best as it is now, not with the worst that you have seen.",
-            makes_calls(search([1, 2, 5, 6, 10], [9, 3, 7, 8, 11], 1), lambda calls: calls == 4),
-            REFINE.replace("== k", ">= k").replace("[:k]", "").replace("*best))", "*best[:k]))"),
         ),
     ),
     simplify=(

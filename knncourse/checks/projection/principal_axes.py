@@ -13,7 +13,6 @@ from knncourse.checks.inputs import SCALES, cloud, examples, other_types
 from knncourse.checks.projection.directions import random_axes
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.display import show
-from knncourse.judge.evidence import is_right_once
 from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
@@ -128,10 +127,6 @@ def finds(
     )
 
 
-def is_mended_by(repair: Callable[[np.ndarray], np.ndarray]) -> Callable[[Evidence], bool]:
-    return is_right_once(lambda _, axes: repair(np.asarray(axes)))
-
-
 def all_axes(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     """For one cloud in 4 dimensions: every axis that the function gives, and the right ones."""
     points = slanted(np.random.default_rng(0), 9, 4)
@@ -147,11 +142,6 @@ def are_the_same_lines(axes: np.ndarray, others: np.ndarray) -> bool:
 def takes_rows_for_columns(evidence: Evidence) -> bool:
     got, expected = all_axes(evidence)
     return evidence.is_wrong and any(are_the_same_lines(v.T, expected) for v in (got, got[::-1]))
-
-
-def reverses_coordinates(evidence: Evidence) -> bool:
-    got, expected = all_axes(evidence)
-    return evidence.is_wrong and are_the_same_lines(got[:, ::-1], expected)
 
 
 def is_unsorted(evidence: Evidence) -> bool:
@@ -175,19 +165,8 @@ def picks_features(evidence: Evidence) -> bool:
     return evidence.is_wrong and are_the_same_lines(all_axes(evidence)[0], np.eye(4))
 
 
-def drops_signs(evidence: Evidence) -> bool:
-    got, expected = all_axes(evidence)
-    return evidence.is_wrong and np.allclose(got, np.abs(expected))
-
-
 def is_given_a_bare_number(evidence: Evidence) -> bool:
     return np.shape(evidence.case["points"])[1] == 1 and "0-dimensional" in evidence.reply.detail
-
-
-def needs_wider_floats(evidence: Evidence) -> bool:
-    points = np.asarray(evidence.case["points"])
-    widened = evidence.case | {"points": points.astype(float)}
-    return points.dtype == np.float16 and evidence.passes(widened)
 
 
 def draw(case: Case, value: Any) -> Picture | None:
@@ -217,13 +196,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "narrow floats are not converted",
-            "The same numbers give the right answer as ordinary floats. `np.linalg` cannot work "
-            "in `float16`, so begin with `np.asarray(points, dtype=float)`.",
-            needs_wider_floats,
-            AXES.replace(", dtype=float", ""),
-        ),
-        Mistake(
             "the axes are complex numbers",
             "`np.linalg.eig` is for any matrix, and may answer in complex numbers. A scatter "
             "matrix is symmetric, so use `np.linalg.eigh`, whose answers are real.",
@@ -238,20 +210,6 @@ EXERCISE = Exercise(
             "(1, 1). Wrap it in `np.atleast_2d`, or use `centred.T @ centred`.",
             is_given_a_bare_number,
             AXES.replace("x.T @ x", "np.cov(x.T)"),
-        ),
-        Mistake(
-            "the signs are dropped",
-            "A whole axis may be negated, but (0.6, -0.8) and (0.6, 0.8) are different lines. The "
-            "example uses `np.abs` only to print alike on every computer: leave it out.",
-            drops_signs,
-            AXES.replace("directions.T", "abs(directions).T"),
-        ),
-        Mistake(
-            "the axes do not have length 1",
-            "The directions are right. Leave them at length 1, as `np.linalg` gives them: do not "
-            "multiply them by their spreads.",
-            is_mended_by(lambda axes: axes / np.linalg.norm(axes, axis=1, keepdims=True)),
-            AXES.replace("directions.T", "(directions * spreads).T"),
         ),
         Mistake(
             "the least spread comes first",
@@ -273,22 +231,6 @@ EXERCISE = Exercise(
             AXES.replace(" - x.mean(axis=0)", ""),
         ),
         Mistake(
-            "the wrong mean is subtracted",
-            "Each feature has its own mean, taken over all the points: `points.mean(axis=0)`.",
-            lambda evidence: (
-                finds(lambda points: points - points.mean())(evidence)
-                or finds(lambda points: centred(points.T).T)(evidence)
-            ),
-            AXES.replace("axis=0", ""),
-        ),
-        Mistake(
-            "the features are standardised",
-            "Dividing each feature by its standard deviation changes the shape of the cloud, and "
-            "so its axes. Only subtract the mean.",
-            finds(lambda points: centred(points) / (points.std(axis=0) + 1e-300)),
-            AXES.replace("x - x.mean(axis=0)", "(x - x.mean(axis=0)) / x.std(axis=0)"),
-        ),
-        Mistake(
             "the axes are single features",
             "These axes are those of the original coordinates. The direction of greatest spread "
             "usually slants across many features. `np.linalg.eigh` finds it.",
@@ -302,13 +244,6 @@ EXERCISE = Exercise(
             "(`np.linalg.svd` gives rows already.)",
             takes_rows_for_columns,
             AXES.replace("directions.T", "directions"),
-        ),
-        Mistake(
-            "the coordinates are reversed, not the axes",
-            "Each direction is a column of what `np.linalg.eigh` gives, so `[::-1]` turns every "
-            "one of them upside down. Transpose first, and then reverse.",
-            reverses_coordinates,
-            AXES.replace(".T[::-1]", "[::-1].T"),
         ),
         Mistake(
             "the axes are not in order of spread",

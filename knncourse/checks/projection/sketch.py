@@ -81,13 +81,6 @@ def is_nan_only_near_zero(evidence: Evidence) -> bool:
     return bool(np.isnan(got).any()) and evidence.accepts(evidence.case, np.nan_to_num(got))
 
 
-def wants_axes_in_columns(evidence: Evidence) -> bool:
-    # With as many axes as features, every product has a shape that fits.
-    points, axes = np.array([[1.0, 2], [4, 7], [3, -5]]), np.array([[0.6, 0.8], [-0.8, 0.6]])
-    got = np.asarray(evidence.answer_to({"points": points, "axes": axes}))
-    return np.allclose(got[:, :2], points @ axes)
-
-
 def with_whole_leftovers(points: ArrayLike, axes: ArrayLike) -> np.ndarray:
     coordinates = right(points, axes)[:, :-1]
     return np.hstack([coordinates, points - coordinates @ np.asarray(axes)])
@@ -133,35 +126,11 @@ EXERCISE = Exercise(
             SKETCH.replace("x - c @ axes", "x, axis=1) - np.linalg.norm(c"),
         ),
         Mistake(
-            "the length of something else",
-            "The last column should measure only what the axes miss: "
-            "`points - coordinates @ axes`.",
-            ends_with(
-                lambda points, coordinates, leftovers: norms(points, 2),
-                lambda points, coordinates, leftovers: norms(coordinates, 2),
-            ),
-            SKETCH.replace("x - c @ axes", "x"),
-        ),
-        Mistake(
-            "the points are centred",
-            "Use the points as they are. If each call subtracted its own mean, queries and known "
-            "points would move by different amounts, and their sketches could not be compared.",
-            behaves_like(lambda points, axes: right(points - np.mean(points, axis=0), axes)),
-            SKETCH.replace("float)", "float) - np.mean(points, axis=0)"),
-        ),
-        Mistake(
             "the square root of a negative number",
             "When nothing is left over, rounding can push a difference of squares just below "
             "zero. Subtract first, `points - coordinates @ axes`, and take the length of that.",
             is_nan_only_near_zero,
             SKETCH.replace(LENGTHS, "np.sqrt((x**2).sum(1) - (c**2).sum(1))"),
-        ),
-        Mistake(
-            "the axes are read as columns",
-            "Each axis is a row of `axes`. The dot products of the points (n, d) with the axes "
-            "(r, d) are `points @ axes.T`.",
-            wants_axes_in_columns,
-            SKETCH.replace("np.transpose(axes)", "axes"),
         ),
     ),
     simplify=(fewer("points"), fewer("axes"), rounder("points")),

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import as_indices
 from knncourse.checks.inputs import SCALES, cloud, examples, grid, other_types
 from knncourse.checks.scan.selections import selection_mistakes
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Maker, Mistake, Part, Wrong
 from knncourse.judge.shrinker import fewer, rounder, smaller
 
 EXAMPLES = (
@@ -76,13 +76,11 @@ def fewer_rows(case: Case) -> Iterable[Case]:
     return fewer("values")(case) if np.ndim(case["values"]) == 2 else ()
 
 
-def is_right_only_for(ndim: int, evidence: Evidence) -> bool:
-    def passes(ndim: int) -> list[bool]:
-        cases = single_rows if ndim == 1 else tables
-        return [evidence.passes(case) for case in cases(np.random.default_rng(0))]
+def knows_only_a_row(evidence: Evidence) -> bool:
+    def passes(cases: Maker) -> bool:
+        return all(map(evidence.passes, cases(np.random.default_rng(0))))
 
-    other = np.ndim(evidence.case["values"])
-    return other != ndim and all(passes(ndim)) and not all(passes(other))
+    return np.ndim(evidence.case["values"]) == 2 and passes(single_rows) and not passes(tables)
 
 
 def by_row(lines: str) -> str:
@@ -107,25 +105,11 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "values in place of indices",
-            "These are the smallest values. Return where they are: `np.argsort` and "
-            "`np.argpartition` give positions, where `np.sort` and `np.partition` give values.",
-            behaves_like(lambda values, k: np.sort(values)[..., :k]),
-            "return np.sort(values)[..., :k]",
-        ),
-        Mistake(
             "only a single row works",
             "In a table, `[:k]` and `values[indices]` pick rows, not places within each row. Use "
             "`[..., :k]`, `axis=-1` and `np.take_along_axis`, or treat the rows one by one.",
-            lambda evidence: is_right_only_for(1, evidence),
+            knows_only_a_row,
             "return np.argsort(values)[:k]",
-        ),
-        Mistake(
-            "only a table works",
-            "A single row has no axis 1. `axis=-1` and `[..., :k]` mean the last axis, however "
-            "many there are.",
-            lambda evidence: is_right_only_for(2, evidence),
-            "return np.argsort(values, axis=1)[:, :k]",
         ),
         *selection_mistakes(lambda case, value: (np.asarray(case["values"], float), value), by_row),
     ),

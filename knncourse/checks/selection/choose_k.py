@@ -133,12 +133,6 @@ EXERCISE = Exercise(
             MEANS + "return means.argmin()",
         ),
         Mistake(
-            "the error in place of the k",
-            "This is the lowest mean error. Return the k that achieves it.",
-            behaves_like(lambda ks, errors: means(errors).min()),
-            MEANS + "return means.min()",
-        ),
-        Mistake(
             "averaged over the ks",
             "Each k has a row, and each split a column. One mean for each k needs `axis=1`.",
             averages_columns,
@@ -169,14 +163,6 @@ EXERCISE = Exercise(
                 lambda errors: np.median(errors, axis=1),
             ),
             "return ks[np.min(errors, axis=1).argmin()]",
-        ),
-        Mistake(
-            "close means are taken for equal",
-            "These means differ, if only a little. Compare them without rounding them.",
-            scoring(
-                *(lambda errors, digits=digits: means(errors).round(digits) for digits in (2, 3))
-            ),
-            MEANS + "return np.asarray(ks)[means.round(2) == means.round(2).min()].max()",
         ),
     ),
     simplify=(

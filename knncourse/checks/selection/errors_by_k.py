@@ -87,13 +87,6 @@ def deciding(*rules: Callable[[list[Any]], Any]) -> Callable[[Evidence], bool]:
     return behaves_like(*(partial(error_rates, decide=rule) for rule in rules))
 
 
-def slices_rows(evidence: Evidence) -> bool:
-    """With as many queries as neighbours, the first k rows are the whole table."""
-    square = {"neighbor_labels": 1 - np.eye(3, dtype=int), "truth": np.array([1, 1, 0]), "ks": [3]}
-    taller = {"neighbor_labels": np.ones((5, 3), int), "truth": np.ones(5, int), "ks": [3]}
-    return evidence.passes(square) and evidence.run(taller).error == "ValueError"
-
-
 EXERCISE = Exercise(
     name="errors_by_k",
     verify=verify,
@@ -107,23 +100,6 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, any_order, unchanged=True),
     ),
     mistakes=(
-        Mistake(
-            "accuracy in place of error",
-            "These are the shares that are right. An error rate is the share that are wrong: use "
-            "`error_rate`.",
-            behaves_like(lambda **case: 1 - error_rates(**case)),
-            ERRORS.replace("[error_rate", "[1 - error_rate"),
-        ),
-        Mistake(
-            "a count in place of a rate",
-            "An error rate runs from 0 to 1: it is the number of wrong answers divided by the "
-            "number of queries.",
-            behaves_like(
-                lambda **case: error_rates(**case) * len(case["truth"]),
-                lambda **case: error_rates(**case) * 100,
-            ),
-            ERRORS.replace("error_rate(truth, ", "sum(truth != "),
-        ),
         Mistake(
             "one k for all",
             "Every k gets the same vote. For each k, only the first k columns should take part.",
@@ -152,13 +128,6 @@ EXERCISE = Exercise(
             ),
             "votes = [[max(r[:k], key=list(r[:k]).count) for r in neighbor_labels] for k in ks]\n"
             "return [error_rate(truth, each) for each in votes]",
-        ),
-        Mistake(
-            "rows are sliced in place of columns",
-            "`table[:k]` keeps the first k queries. To keep every query's first k neighbours, "
-            "slice the second axis of an array: `table[:, :k]`.",
-            slices_rows,
-            ERRORS.replace("[:, :k]", "[:k]"),
         ),
         only_digits(
             "neighbor_labels",

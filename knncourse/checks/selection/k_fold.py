@@ -9,7 +9,7 @@ from knncourse.checks.inputs import examples
 from knncourse.checks.selection.harness import with_each_seed
 from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
 from knncourse.judge.display import show
-from knncourse.judge.evidence import error_says, is_right_once
+from knncourse.judge.evidence import is_right_once
 from knncourse.worker.wire import Opaque
 
 Splits = list[tuple[list[int], list[int]]]
@@ -157,11 +157,6 @@ def is_unshuffled(splits: Splits) -> bool:
     return folds_of(splits) in (blocks, strides)
 
 
-def fails_only_for_zero(evidence: Evidence) -> bool:
-    is_zero = evidence.case.get("second_seed") == 0
-    return is_zero and evidence.passes({"n": 60, "folds": 3, "seed": 7, "second_seed": 7})
-
-
 def ignores_seed(evidence: Evidence) -> bool:
     def folds(seed: int) -> list[list[int]]:
         return folds_of(read(evidence.run({"n": 60, "folds": 3, "seed": seed}).value, 60))
@@ -251,25 +246,12 @@ EXERCISE = Exercise(
             DEAL.replace("(order, folds)", "(order, np.arange(1, folds) * (n // folds))"),
         ),
         Mistake(
-            "the folds must all be one size",
-            "`np.split` insists on equal parts. `np.array_split` lets their sizes differ by one.",
-            error_says("does not result in an equal division"),
-            DEAL.replace("array_split", "split"),
-        ),
-        Mistake(
             "not shuffled",
             "The folds follow the order of the indices, and tables are often sorted by class. "
             "Shuffle all the indices before you cut them. (`permutation` returns the new order; "
             "only `shuffle` works in place.)",
             lambda evidence: "second_seed" in evidence.case and on_thirty(is_unshuffled)(evidence),
             DEAL.replace("random.default_rng(seed).permutation", "arange"),
-        ),
-        Mistake(
-            "seed 0 is taken for no seed",
-            "Other seeds repeat, but 0 does not. `if seed:` and `seed or None` treat 0 as missing. "
-            "Pass the seed on as it is.",
-            fails_only_for_zero,
-            DEAL.replace("seed", "seed or None"),
         ),
         Mistake(
             "the seed is ignored",

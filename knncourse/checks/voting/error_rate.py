@@ -7,7 +7,7 @@ from numpy.random import Generator
 from knncourse.checks.answers import require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.labels import in_every_kind
-from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part
 from knncourse.judge.evidence import same
 from knncourse.judge.shrinker import fewer
 
@@ -77,18 +77,6 @@ EXERCISE = Exercise(
         ),
     ),
     mistakes=(
-        Mistake(
-            "accuracy in place of error",
-            "This is the fraction that is right. Count where the two differ.",
-            behaves_like(lambda **case: 1 - rate(**case)),
-            "return np.mean(np.asarray(truth) == predicted)",
-        ),
-        Mistake(
-            "a count in place of a fraction",
-            "This is the number of errors. Divide it by the number of predictions.",
-            behaves_like(lambda **case: rate(**case) * len(case["truth"])),
-            "return np.sum(np.asarray(truth) != predicted)",
-        ),
         Mistake(
             "equal labels count as errors",
             "Even a perfect prediction is called wrong. `is` and `is not` ask whether two things "

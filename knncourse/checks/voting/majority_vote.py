@@ -4,7 +4,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from knncourse.checks.answers import as_list
 from knncourse.checks.inputs import examples
 from knncourse.checks.voting.ballots import (
     adding_no_tie,
@@ -106,12 +105,6 @@ def is_by_heaviest(evidence: Evidence) -> bool:
     return "weights" in evidence.case and evidence.always(holds, on=weighted)
 
 
-def has_a_result_for_each_class(evidence: Evidence) -> bool:
-    rows = ([7, 2, 2, 2], [7, 2, 2, 5])
-    replies = (evidence.run({"neighbor_labels": np.array([row])}) for row in rows)
-    return [len(as_list(reply.value)) for reply in replies] == [2, 3]
-
-
 def with_one_tally(**case: Any) -> np.ndarray:
     labels, weights = ballots(case)
     ends = range(1, len(labels) + 1)
@@ -158,13 +151,6 @@ EXERCISE = Exercise(
             "the labels, as in `classes[positions]`.",
             behaves_like(by_position_among_all),
             SHARES + "return shares.argmax(axis=1)",
-        ),
-        Mistake(
-            "a winner for each class",
-            "There is one result for each class, not for each query. The shares have a row for "
-            "each query, so find the largest within each row: `argmax(axis=1)`.",
-            has_a_result_for_each_class,
-            SHARES + "return classes[shares.argmax(axis=0)]",
         ),
         Mistake(
             "the heaviest neighbour decides alone",

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
