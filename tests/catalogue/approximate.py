@@ -122,7 +122,7 @@ ANSWERS = [
     ),
     wrong(
         "greedy_walk",
-        "any nearer link is taken",
+        "the last nearer link is taken",
         """
         best = start
         for link in graph[start]:

@@ -74,13 +74,17 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "any nearer link is taken",
-            "The walk takes a step that is nearer, but not the nearest. Go through all the links, "
-            "and compare each with the best so far, not just with the point that you stand on.",
-            behaves_like(
-                lambda **case: walk(case, lambda nearer: nearer[0]),
-                lambda **case: walk(case, lambda nearer: nearer[-1]),
-            ),
+            "the last nearer link is taken",
+            "Each link is compared with the point that you stand on, so a later one can replace a "
+            "better one. Compare it with the best so far.",
+            behaves_like(lambda **case: walk(case, lambda nearer: nearer[-1])),
+            example=_WALK.format("<", "nearer[-1]"),
+        ),
+        Mistake(
+            "the first nearer link is taken",
+            "The walk steps as soon as it sees a nearer point. Measure all the links first, and "
+            "then step to the nearest of them.",
+            behaves_like(lambda **case: walk(case, lambda nearer: nearer[0])),
             example=_WALK.format("<", "nearer[0]"),
         ),
         Mistake(
