@@ -18,6 +18,8 @@ from knncourse.judge.trial import Failure, Trial
 # Effort is in units of about a microsecond.
 CALL, LINE, NUMBER = 300, 2, 0.3
 SAMPLES_A_PART, SMALL = 10, 400
+BACKSTOP_SECONDS = 10
+"""For code whose few lines each take a long time, which the count cannot see."""
 COSTLY_SECONDS = 30
 """A part that allows this long compiles its function, which is too slow to do again and again."""
 
@@ -42,6 +44,7 @@ class Experiments(Trial):
         self.definitions: Definitions = ()
         self.parts = [part for part in self.exercise.parts if part.seconds < COSTLY_SECONDS]
         self._last = Reply()
+        self._at_most = self.runner.spent + BACKSTOP_SECONDS
 
     def running(self, definitions: Definitions) -> Self:
         """The same experiments, out of the same effort, on other code."""
@@ -56,7 +59,7 @@ class Experiments(Trial):
         steps = min(3_000 + 150 * numbers, 1_000_000)
         reply = self.runner.run(case, seconds, {**limits, "steps": steps}, self.definitions)
         self.effort.left -= CALL + NUMBER * numbers + LINE * max(0, reply.counts.get("steps", 0))
-        if reply.verdict and reply.verdict.is_slow:
+        if (reply.verdict and reply.verdict.is_slow) or self.runner.spent > self._at_most:
             self.effort.left = 0
         self._last = reply
         return reply

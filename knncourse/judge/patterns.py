@@ -95,7 +95,7 @@ def _about(array: np.ndarray, name: str, is_list: bool) -> dict[str, Any]:
             f"{name} has a constant column": array.ndim == 2
             and np.any(in_order[0] == in_order[-1]),
             f"the numbers in {name} are very small": 0 < np.abs(array).max() < 0.05,
-            f"the numbers in {name} are very large": np.abs(array).max() > 1e5,
+            f"the numbers in {name} are very large": float(np.abs(array).max()) > 1e5,
         }
     return statements
 

@@ -26,8 +26,8 @@ def compiled_parts(cases: Maker) -> tuple[Part, Part]:
 
     no_arrays = Budget("allocations", lambda case: 0, "allocation(s) of memory")
     return (
-        Part("compiled by numba", 2, compiled, seconds=10),
-        Part("makes no arrays", 1, compiled, budgets=(no_arrays,), seconds=10),
+        Part("compiled by numba", 2, compiled, seconds=60),
+        Part("makes no arrays", 1, compiled, budgets=(no_arrays,), seconds=60),
     )
 
 
