@@ -7,9 +7,9 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from knncourse.lab.exchange import fetched_into, uses_exchange
 from knncourse.lab.server import START_VARIABLE
 from knncourse.student.carry_over import neighbours
+from knncourse.student.exchange import fetched_into, uses_exchange
 from knncourse.student.workspace import Workspace
 
 _HERE = Path(__file__).parent

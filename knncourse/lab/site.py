@@ -6,9 +6,9 @@ from pathlib import Path, PurePosixPath
 from typing import Self
 
 from knncourse.judge import Lesson
-from knncourse.lab.exchange import uses_exchange
 from knncourse.student.assignment import ASSIGNMENT_FILE
 from knncourse.student.carry_over import neighbours
+from knncourse.student.exchange import uses_exchange
 from knncourse.student.progress import is_a_students
 from knncourse.student.workspace import Workspace
 

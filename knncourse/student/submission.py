@@ -121,8 +121,8 @@ def _reminders(
             )
     if release := workspace.release:
         yield from (each.caveat for each in release.exercises if each.caveat)
-    if offered := workspace.newer_release():
-        yield f"{offered.name} is a newer version of this assignment. Run `knncourse update`."
+    if workspace.newer_release():
+        yield "There is a newer version of this assignment. Run `knncourse update`."
 
 
 def _listed(names: list[str]) -> str:

@@ -149,15 +149,20 @@ class Workspace:
         ) or any(records.get(file) != each for file, each in _sources_of(self.lessons).items())
 
     def newer_release(self) -> Path | None:
-        """The latest zip of this assignment in the folder or beside it, if it is newer."""
+        """A newer version of this assignment: a zip in or beside the folder, or the exchange's."""
         if not (current := self.release):
             return None
+        folders = {self.root, self.root.parent, self.shelf}
+        places = [zipped for folder in folders for zipped in folder.glob(f"{current.name}*.zip")]
+        with suppress(Exception):  # nbgrader's settings are code, and may fail in any way.
+            from knncourse.student.exchange import released
+
+            places += filter(None, [released(self.root)])
         offers = {}
-        for folder in {self.root, self.root.parent, self.shelf}:
-            for archive in folder.glob(f"{current.name}*.zip"):
-                with suppress(CourseError, OSError):
-                    marker = read_handout(archive, ASSIGNMENT_FILE.__eq__)[ASSIGNMENT_FILE]
-                    offers[archive] = parse_assignment(marker)
+        for place in places:
+            with suppress(CourseError, OSError):
+                marker = read_handout(place, ASSIGNMENT_FILE.__eq__)[ASSIGNMENT_FILE]
+                offers[place] = parse_assignment(marker)
         newer = [
             archive
             for archive, offer in offers.items()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from knncourse.classroom.collect.inbound import Collect
 from knncourse.classroom.grading.hooks import overrides
 from knncourse.classroom.grading.hooks.autograde import RebuildingExporter, RunChecks
 from knncourse.classroom.grading.hooks.export import ExportGrades
@@ -16,5 +17,6 @@ def configure(c: Config, root: Path) -> None:
     c.Autograde.autograde_preprocessors = [RunChecks]
     c.Execute.timeout = 300
     c.ExportApp.plugin_class = ExportGrades
+    c.ExchangeFactory.collect = Collect
     c.ExchangeFactory.release_feedback = ReleaseFeedback
     overrides.install()

@@ -20,6 +20,7 @@ def set_up(root: Path) -> ClassFolder:
     if not settings.exists():
         if config.exists():
             raise CourseError(f"{root} is already another nbgrader course. Choose a new folder.")
+        root.mkdir(0o700, parents=True, exist_ok=True)  # Students may share this machine.
         seed = {"format": FORMAT, "secret_seed": secrets.token_hex(16)}
         atomic_write(settings, json.dumps(seed), private=True)
     folder = ClassFolder.open(root)

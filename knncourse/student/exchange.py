@@ -1,4 +1,4 @@
-"""Whether a student's class hands work in through nbgrader's exchange."""
+"""nbgrader's exchange, as a student's settings describe it."""
 
 import sys
 from pathlib import Path
@@ -22,6 +22,16 @@ def fetched_into(assignment: Path) -> Path:
     """The folder in which the Assignments tab expects to find this assignment."""
     above = assignment.parent.parent
     return above if _settings(above).Exchange.get("path_includes_course") else assignment.parent
+
+
+def released(assignment: Path) -> Path | None:
+    """Where the instructor's latest version of this assignment would lie."""
+    shelf = fetched_into(assignment)
+    config = _settings(shelf)
+    is_in_its_course = shelf != assignment.parent
+    course = assignment.parent.name if is_in_its_course else config.CourseDirectory.get("course_id")
+    root = config.Exchange.get("root", _DEFAULT_ROOT)
+    return Path(root, course, "outbound", assignment.name) if course else None
 
 
 def _settings(folder: Path) -> Config:
