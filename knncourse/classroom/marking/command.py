@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.marking import hub
 from knncourse.classroom.marking.marks import parse_changes
 from knncourse.classroom.marking.merge import merge
 from knncourse.classroom.marking.page import marking_page
@@ -25,7 +26,9 @@ def serve(
     print(_progress(_scripts(folder, lesson)))
     with MarkingServer(folder, lesson, shows_names, port) as server:
         print(f"Mark at {server.url}\nEach mark is saved as you give it. Ctrl+C stops.", flush=True)
-        if opens_browser:
+        if hub.own_server():
+            print(hub.advice(lesson), flush=True)
+        elif opens_browser:
             # Through a file, because any user of this machine can read a browser's arguments.
             door = marking_folder(folder, lesson) / "open.html"
             link = f'<meta http-equiv="refresh" content="0; url={server.url}">'

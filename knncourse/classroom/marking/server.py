@@ -13,6 +13,7 @@ from socketserver import ThreadingTCPServer
 from typing import Any
 
 from knncourse.classroom.folder import ClassFolder
+from knncourse.classroom.marking.hub import own_server
 from knncourse.classroom.marking.marks import parse_changes, pseudonym
 from knncourse.classroom.marking.merge import merge
 from knncourse.classroom.marking.page import marking_page
@@ -43,8 +44,15 @@ class MarkingServer(ThreadingTCPServer):
             super().__init__((HOST, 0), _Handler)
 
     @property
+    def path(self) -> str:
+        return f"/?key={self.token}"  # A Jupyter server would take `token` for one of its own.
+
+    @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.server_address[1]}/?token={self.token}"
+        port = self.server_address[1]
+        if hub := own_server():
+            return f"{hub}proxy/{port}{self.path}"
+        return f"http://{HOST}:{port}{self.path}"
 
     def page(self, _: bytes) -> tuple[str, str]:
         if not (scripts := read_scripts(self.folder, self.lesson)[0]):
@@ -70,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self, action: Callable[[bytes], tuple[str, str]]) -> None:
         length = self.headers.get("Content-Length", "0")
-        if not hmac.compare_digest(self.path.encode(), f"/?token={self.server.token}".encode()):
+        if not hmac.compare_digest(self.path.encode(), self.server.path.encode()):
             self._fail(HTTPStatus.FORBIDDEN, "Open the address that `class mark` printed last.")
         elif not length.isdecimal() or int(length) > MAX_REQUEST_BYTES:
             self._fail(HTTPStatus.BAD_REQUEST, "The request is too large.")

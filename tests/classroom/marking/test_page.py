@@ -164,7 +164,7 @@ def test_assistants_mark_offline_and_lose_nothing_with_a_tab(graded, window, tmp
 def test_the_server_is_on_loopback_and_wants_its_token(graded_once, method):
     with serving(graded_once) as server:
         assert server.server_address[0] == "127.0.0.1"
-        for path in ("/", "/?token=wrong"):
+        for path in ("/", "/?key=wrong"):
             connection = http.client.HTTPConnection(*server.server_address)
             connection.request(method, path)
             assert connection.getresponse().status == 403
