@@ -83,7 +83,10 @@ def constant_columns(rng: Generator) -> Iterator[Case]:
 def typed_tables(rng: Generator) -> Iterator[Case]:
     for train, other in other_types(rng, (6, 3), (3, 3)):
         yield {"train": train, "other": other}
-    yield {"train": np.float16([[0, 1], [600, 5]]), "other": np.float16([[900, 2], [300, 9]])}
+    yield {
+        "train": np.array([[0, 1], [600, 5]], np.float16),
+        "other": np.array([[900, 2], [300, 9]], np.float16),
+    }
 
 
 def like(*ways: Callable[[np.ndarray, np.ndarray, int], Any]) -> Callable[[Evidence], bool]:

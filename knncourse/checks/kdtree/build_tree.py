@@ -22,7 +22,11 @@ from knncourse.judge.shrinker import fewer
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
 
-FEWEST = [{"points": points} for points in (np.empty((0, 2)), [], np.array([[4.5, 2.0]]))]
+FEWEST: list[Case] = [
+    {"points": np.empty((0, 2))},
+    {"points": []},
+    {"points": np.array([[4.5, 2]])},
+]
 BUILD = """
 x = np.asarray(points, dtype=float)
 def build(i, depth):

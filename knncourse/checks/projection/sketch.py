@@ -73,7 +73,10 @@ def typed(rng: Generator) -> Iterator[Case]:
             "axes": np.array([[0, 1, 0], [1, 0, 0]], dtype=np.asarray(points).dtype),
         }
     # The coordinate, 128, does not fit the type of either argument.
-    yield {"points": np.int8([[-128, 5, 1], [3, 4, 0]]), "axes": np.int8([[-1, 0, 0], [0, 1, 0]])}
+    yield {
+        "points": np.array([[-128, 5, 1], [3, 4, 0]], np.int8),
+        "axes": np.array([[-1, 0, 0], [0, 1, 0]], np.int8),
+    }
 
 
 def is_nan_only_near_zero(evidence: Evidence) -> bool:

@@ -133,7 +133,7 @@ def read(case: Case, value: Any) -> tuple[np.ndarray, Any]:
 def _has_other_distances(evidence: Evidence) -> bool:
     found = np.reshape(evidence.value[0], (-1, 1))
     are_in_the_table = np.isclose(found, table_of(evidence.case).ravel()).any(axis=1).all()
-    return are_in_the_table and always(read, is_right, evidence)
+    return bool(are_in_the_table) and always(read, is_right, evidence)
 
 
 def _has_float_indices(evidence: Evidence) -> bool:
