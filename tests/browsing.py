@@ -26,13 +26,13 @@ def jupyter_page(arguments, cwd, path="lab", env=None):
 
 
 @contextmanager
-def jupyter_server(arguments, cwd, env=None, prefix="", log=None):
+def jupyter_server(arguments, cwd, env=None, prefix=""):
     """Gives the server's address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ["--no-browser", "--port", str(port), "--allow-root", "--IdentityProvider.token=test"]
     command = [sys.executable, "-m", *arguments, *options, f"--ServerApp.base_url={prefix}/"]
-    server = psutil.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=log)
+    server = psutil.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL)
     try:
         _wait_for(port, server)
         yield f"http://127.0.0.1:{port}{prefix}"

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def read_csv(
 
 
 def _key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 def _column(table: Table, name: str) -> dict[int, str]:
@@ -51,7 +52,8 @@ def _column(table: Table, name: str) -> dict[int, str]:
             f"{table.file} needs exactly one column called {name!r}. "
             f"Its columns are {table.header}."
         )
-    return {row: cells[places[0]] for row, cells in table.rows.items()}
+    # Or two labels that look the same, typed on different keyboards, would be two classes.
+    return {row: normalize("NFKC", cells[places[0]]) for row, cells in table.rows.items()}
 
 
 def _numbers(

@@ -16,6 +16,7 @@ def read(tmp_path, contents, features=("b", "a")):
         b"\xef\xbb\xbfa,b,kind\r\n1,2.5,NA\r\n\r\n3,-4,#07\r\n,,\r\n",
         b'a, b, "kind"\n1, 2.5, NA \n"3", -4e0, "#07"',
         b',kind,note,b,a\n0,NA,"x,\ny",2.5,1\n1,#07,,-4,3\n',
+        "a,b,kind\n1,２．５,ＮＡ\n3,-4,#07\n".encode(),
         b"a;b;kind\n1;2,5;NA\n3;-4;#07\n",
         b"a\tb\tkind\n1\t2.5\tNA\n3\t-4\t#07\n",
         b"My survey,,\n,,\nA ,B,Kind\n1,2.5,NA\n3,-4,#07\n",

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-_IN_FRONT = ":not([aria-hidden='true'])"
+_IN_FRONT = ":not(.lm-mod-hidden, [style*='content-visibility: hidden'])"
 
 
 class Lab:

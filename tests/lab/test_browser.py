@@ -65,7 +65,7 @@ def settings(tmp_path_factory):
 def workspace(tmp_path_factory):
     made = Workspace(tmp_path_factory.mktemp("home").resolve() / "Année 1 #课程")
     made.fill_in()
-    shorten(made.notebook(made.lessons[0]), FIGURE)
+    shorten(made.notebook(made.lessons[0]), FIGURE, "draw.unit_ball(minkowski, 2)")
     (made.root.parent / "other.py").write_text("x = 1\n")
     return made
 
@@ -169,6 +169,17 @@ def test_sliders_work_or_say_how_to_wake_them(lab, slow_disk):
     expect(figure.get_by_role("slider")).to_be_enabled()
 
 
+def test_wrong_code_behind_a_picture_is_explained(lab):
+    lab.write("minkowski", MINKOWSKI.format(1))
+    expect(figure := lab.run("explore(lambda")).to_contain_text("it is 7")
+    lab.write("minkowski", "while True: pass")
+    lab.cell("explore(lambda").get_by_title("Next p").click()
+    expect(figure).to_contain_text("Is there an endless loop?")
+    lab.write("minkowski", "return 'text'")
+    expect(picture := lab.run("draw.unit_ball")).to_contain_text("minkowski, which does not pass")
+    expect(picture).not_to_contain_text("Traceback")
+
+
 def test_a_marked_line_a_hint_and_a_reset(lab):
     lab.write("euclidean", "return undefined_name")
     lab.press("Check")
@@ -223,9 +234,11 @@ def test_start_lands_in_the_lesson(browser, tmp_path, settings):
             )
             lab.press("Check")
             expect(lab.row("manhattan")).to_contain_text("5/5")
-            lab.write("euclidean", WRONG)
+            lab.write("euclidean", "return np.sum((np.asarray(a, float) - b) ** 2) ** 1/2")
             lab.press("Check")
             expect(lab.editor.locator(".knn-marked")).to_be_visible()
+            page.wait_for_timeout(2000)
+            lab.run(CHECK, "Escape").evaluate("cell => cell.scrollIntoView({block: 'start'})")
             page.mouse.move(0, 0)
             page.wait_for_timeout(3000)
             page.screenshot(path=screenshot)

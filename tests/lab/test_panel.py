@@ -3,7 +3,9 @@
 from pathlib import PurePosixPath
 
 import pytest
+from typer.testing import CliRunner
 
+from knncourse.cli import app
 from knncourse.errors import CourseError
 from knncourse.lab.actions import perform
 from knncourse.lab.panel import view
@@ -88,16 +90,18 @@ def test_a_damaged_record_counts_as_none(site, record):
     assert states(site.workspace)["euclidean"] is State.UNCHECKED
 
 
-def test_a_blank_question_is_come_back_to_until_the_next_lesson_is_begun(untouched):
-    def current():
-        lessons = [progress.catch_up(untouched, each) for each in untouched.lessons[:2]]
-        return progress.current(lessons).lesson.number, lessons[0].blank
+def test_start_comes_back_to_a_blank_question_or_names_it(untouched, monkeypatch):
+    monkeypatch.setattr("knncourse.lab.launcher.open_lab", lambda *_: None)
 
-    untouched.fill_in()
+    def start():
+        said = CliRunner().invoke(app, ["start", str(untouched.root)]).output
+        assert "In lesson 1, the written question units_question is still blank" in said
+        return said
+
     (untouched.knnlib / "distances.py").write_text(untouched.course.library["knnlib/distances.py"])
-    assert current() == (1, ["units_question"])
+    assert "Opening lesson 1," in start()
     wrong("scan_one", "", "return 0").write_into(untouched.root)
-    assert current() == (2, ["units_question"])
+    assert "Opening lesson 2," in start()
 
 
 def test_only_a_students_workspace_is_a_site(tmp_path):
