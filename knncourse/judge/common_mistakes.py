@@ -52,6 +52,12 @@ def _to_floats(value: Any) -> Any:
     return np.asarray(value, dtype=float) if is_whole else value
 
 
+def _returns_nothing(evidence: Evidence) -> bool:
+    cases = evidence.trial.cases(evidence.trial.exercise.gate)
+    is_none = evidence.is_wrong and evidence.reply.value is None
+    return is_none and not any(evidence.accepts(case, None) for case in cases)
+
+
 def _is_right_when_first(evidence: Evidence) -> bool:
     # Several tries, because a function that answers at random can be right once.
     for _ in range(3):
@@ -73,9 +79,10 @@ REMEMBERS = Mistake(
 COMMON_MISTAKES = (
     Mistake(
         "nothing is returned",
-        "The function gave back `None`. Printing a value does not return it: make sure that "
-        "every path through the function ends in `return` with the answer.",
-        lambda evidence: evidence.is_wrong and evidence.reply.value is None,
+        "The function gave back `None`. Printing a value does not return it, and methods such as "
+        "`sort` and `append` give `None`: make sure that every path through the function ends in "
+        "`return` with the answer.",
+        _returns_nothing,
         _GAPS + "print(np.linalg.norm(gaps))",
     ),
     Mistake(

@@ -14,7 +14,7 @@ from knncourse.judge.explanations import describe_ending
 from knncourse.judge.model import Mistake
 from knncourse.judge.patterns import pattern_in
 from knncourse.judge.repair.code import Code, own_code, text_of, with_body
-from knncourse.judge.repair.edits import parameters_in
+from knncourse.judge.repair.scope import Scope, parameters_in
 from knncourse.judge.repair.search import Repair, Search
 from knncourse.judge.result import Diagnosis
 from knncourse.judge.shrinker import shrink
@@ -23,15 +23,18 @@ from knncourse.worker.verdicts import Verdict
 
 SHRINKING, SEARCHING = 150_000, 650_000
 """The effort that each may take."""
+AFTER_A_NAME = 0.15
+"""The share of a search that a whole class is given, once a mistake has been named."""
 _REPEATABLE = (Verdict.WRONG, Verdict.ERROR, Verdict.CHANGED, Verdict.OVER_BUDGET)
 
 
 class Diagnoser:
-    def __init__(self, course: Course, trial: Trial, module: bytes) -> None:
+    def __init__(self, course: Course, trial: Trial, module: bytes, is_brief: bool) -> None:
         self.course, self.trial, self.exercise = course, trial, trial.exercise
         self.lesson, self.module = course.lesson_of(trial.exercise), module
         self.experiments = Experiments(trial, SEARCHING)
         self._repairs: list[Repair] = []
+        self._is_brief = is_brief
 
     def diagnose(self, failures: Sequence[Failure]) -> Iterator[Diagnosis]:
         """A cause that is behind several failures is explained once."""
@@ -57,11 +60,14 @@ class Diagnoser:
             and mistake is not REMEMBERS
         ):
             samples = self.experiments.samples
+            if mistake and self._is_brief:
+                effort = self.experiments.effort
+                effort.left = min(effort.left, AFTER_A_NAME * SEARCHING)
             repair = self._repair(failure)
             if mistake and repair and self._would_pass(mistake, failure):
                 mistake = None
             if not (repair or mistake):
-                pattern = pattern_in(failure, samples)
+                pattern = pattern_in(failure, samples, self.exercise)
             self.trial.runner.restart()
         stop = pointers.to_stop(self._code, self.lesson.file, failure)
         pointer = pointers.to_repair(self._code, repair) if repair else stop
@@ -100,19 +106,26 @@ class Diagnoser:
 
     def _repair(self, failure: Failure) -> Repair | None:
         for repair in self._repairs:
-            if all(failure.part is not other.part for other in repair.remaining):
+            if all(failure.part is not other.part for other in repair.failing):
                 return repair
-        if not self._code or failure.part not in self.experiments.parts:
+        is_spent = self.experiments.effort.left <= 0
+        if is_spent or not self._code or failure.part not in self.experiments.parts:
             return None
-        parameters = parameters_in(
-            [
-                *(self.course.library[each.file] for each in self.course.lessons),
-                *(u.text for u in self._code),
-            ]
-        )
-        found = Search(self.experiments, self._code, parameters, failure).run()
+        found = Search(self.experiments, self._code, self._scope(failure), failure).run()
         self._repairs += filter(None, [found])
         return found
+
+    def _scope(self, failure: Failure) -> Scope:
+        library = self.course.library
+        given = [library[each.file] for each in self.course.lessons]
+        parameters = parameters_in([*given, *(unit.text for unit in self._code)])
+        beside = parameters_in([library[self.lesson.file]]).items()
+        numbers = {name for name, value in failure.case.items() if isinstance(value, int | float)}
+        return Scope(
+            parameters,
+            frozenset({"p", *numbers}),
+            tuple(name for name, taken in beside if len(taken) == 1 and name != self.exercise.name),
+        )
 
     def _would_pass(self, mistake: Mistake, failure: Failure) -> bool:
         """A mistake whose own example passes the case cannot be why the student's code fails it."""

@@ -35,6 +35,7 @@ class Sample:
     case: Case
     failure: Failure | None
     lines_run: frozenset[int]
+    steps: int
 
 
 class Experiments(Trial):
@@ -43,7 +44,7 @@ class Experiments(Trial):
         self.effort = Effort(effort)
         self.definitions: Definitions = ()
         self.parts = [part for part in self.exercise.parts if part.seconds < COSTLY_SECONDS]
-        self._last = Reply()
+        self._last, self._steps = Reply(), 0
         self._at_most = self.runner.spent + BACKSTOP_SECONDS
 
     def running(self, definitions: Definitions) -> Self:
@@ -56,7 +57,7 @@ class Experiments(Trial):
     def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
         numbers = ready(case).size
         # Enough for any slow but finite answer. An edit may well make a loop endless.
-        steps = min(3_000 + 150 * numbers, 1_000_000)
+        steps = self._steps or min(3_000 + 150 * numbers, 1_000_000)
         reply = self.runner.run(case, seconds, {**limits, "steps": steps}, self.definitions)
         self.effort.left -= CALL + NUMBER * numbers + LINE * max(0, reply.counts.get("steps", 0))
         if (reply.verdict and reply.verdict.is_slow) or self.runner.spent > self._at_most:
@@ -66,7 +67,15 @@ class Experiments(Trial):
 
     def sample(self, part: Part, case: Case) -> Sample:
         case = ready(case)
-        return Sample(part, case, self.attempt(part, case), self._last.lines_run)
+        failure = self.attempt(part, case)
+        return Sample(part, case, failure, self._last.lines_run, self._last.counts.get("steps", 0))
+
+    def repeat(self, earlier: Sample) -> Sample:
+        """A small edit does not take many times the steps, unless it never ends."""
+        self._steps = 3 * earlier.steps + min(400 + 10 * ready(earlier.case).size, 1_200)
+        sample = self.sample(earlier.part, earlier.case)
+        self._steps = 0
+        return sample
 
     @cached_property
     def samples(self) -> list[Sample]:

@@ -100,7 +100,7 @@ class Judge:
         if not marks.failures:
             return []
         module = self._sources.get(self.course.lesson_of(marks.exercise).file, b"")
-        diagnoser = Diagnoser(self.course, self.trial(marks.exercise, loans), module)
+        diagnoser = Diagnoser(self.course, self.trial(marks.exercise, loans), module, every_part)
         found = list(diagnoser.diagnose(marks.failures if every_part else marks.failures[:1]))
         if loans and self.confined:
             return [without_student_text(diagnosis) for diagnosis in found]

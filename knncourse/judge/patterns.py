@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from knncourse.judge.experiments import Sample
-from knncourse.judge.model import Case
+from knncourse.judge.model import Case, Exercise
 from knncourse.judge.trial import Failure
 
 BY_CHANCE = 0.01
 """A fact that all failures share is reported only if it is this unlikely to be a coincidence."""
 
 
-def pattern_in(shown: Failure, samples: Sequence[Sample]) -> str:
+def pattern_in(shown: Failure, samples: Sequence[Sample], exercise: Exercise) -> str:
     failures = [shown, *(sample.failure for sample in samples if sample.failure)]
     # Only those that fail as the shown one does: the rest may have another cause.
     alike = [
@@ -24,7 +24,7 @@ def pattern_in(shown: Failure, samples: Sequence[Sample]) -> str:
         if (each.verdict, each.reply.error) == (shown.verdict, shown.reply.error)
     ]
     passing = [sample.case for sample in samples if not sample.failure]
-    sentences = (_of_inputs([each.case for each in alike], passing), _of_results(alike))
+    sentences = (_of_inputs([each.case for each in alike], passing), _of_results(alike, exercise))
     return " ".join(filter(None, sentences))
 
 
@@ -135,8 +135,14 @@ _RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], Any]] = {
 }
 
 
-def _of_results(failures: list[Failure]) -> str:
-    pairs = [_first_difference(each.reply.value, each.expected) for each in failures]
+def _of_results(failures: list[Failure], exercise: Exercise) -> str:
+    def answer(value: Any) -> Any:  # A harness's report begins with it.
+        is_a_report = exercise.harness and isinstance(value, dict)
+        return next(iter(value.values()), None) if is_a_report else value
+
+    pairs = [
+        _first_difference(answer(each.reply.value), answer(each.expected)) for each in failures
+    ]
     for words, relation in _RELATIONS.items():
         holds = [_holds(relation, *pair[1:]) for pair in pairs if pair]
         # Where there are several right answers, the one that was expected may not be the nearest.
@@ -155,16 +161,13 @@ def _holds(relation: Callable[..., Any], got: np.ndarray, expected: np.ndarray) 
 
 
 def _first_difference(got: Any, expected: Any) -> tuple[str, np.ndarray, np.ndarray] | None:
-    if isinstance(got, dict):  # A harness's report, which begins with the answer.
-        got = next(iter(got.values()), None)
-        expected = next(iter(expected.values()), None) if isinstance(expected, dict) else expected
     parts = [("the result", got, expected)]
     if isinstance(expected, tuple) and isinstance(got, tuple | list) and len(got) == len(expected):
         names = (f"the {place} value returned" for place in ("first", "second", "third"))
         parts = list(zip(names, got, expected, strict=False))
     for name, one, other in parts:
         ours, theirs = _array([one]), _array([other])
-        if ours is None or theirs is None:
+        if ours is None or theirs is None or theirs.dtype.kind == "b":
             return None
         if not _close(ours, theirs):
             return name, np.asarray(ours[0]), np.asarray(theirs[0])

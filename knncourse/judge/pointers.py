@@ -24,8 +24,11 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
     diff: list[str] = []
     for unit, edited in zip(code, repair.version.code, strict=True):
         old, new = unit.text.splitlines(), edited.text.splitlines()
-        for kind, start, stop, since, until in SequenceMatcher(None, old, new, False).get_opcodes():
-            if kind != "equal":
+        for group in SequenceMatcher(None, old, new, False).get_grouped_opcodes(1):
+            for kind, start, stop, since, until in group:
+                if kind == "equal":
+                    diff += [f"  {line}" for line in old[start:stop] if '"""' not in line]
+                    continue
                 lines += [unit.line + place for place in range(start, stop)]
                 diff += [f"- {line}" for line in old[start:stop]]
                 diff += [f"+ {line}" for line in new[since:until]]
@@ -36,8 +39,9 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
         ]
     subjects = " and at ".join(dict.fromkeys(_subject(edit) for _, edit in repair.version.edits))
     change = "A small change there" if len(repair.version.edits) == 1 else "Two small changes there"
-    claims = "; ".join(part.claim for part in repair.mended)
-    outcome = f"mended some parts ({claims}), but not all" if repair.remaining else "made it pass"
+    tried = repair.mended + len(repair.failing)
+    partly = f"mended {repair.mended} of {tried} failing inputs, so there is a further fault"
+    outcome = partly if repair.failing else "made it pass"
     words = f"Look at {subjects}. {change} {outcome}."
     return Pointer(tuple(sorted({*lines})[:MOST_LINES]), words, "\n".join(diff))
 

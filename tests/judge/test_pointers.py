@@ -75,7 +75,7 @@ def test_an_edit_that_mends_one_part_of_several_is_enough(solved):
     wrong("minkowski", "", body).write_into(solved.root)
     found = check(solved, "minkowski").diagnosis
     assert list(found.lines) == marked_lines(solved, "minkowski")
-    assert "but not all" in found.pointer
+    assert "a further fault" in found.pointer
 
 
 def test_the_fix_is_shown_only_on_request_and_changes_no_mark(solved, monkeypatch):

@@ -2,27 +2,26 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from knncourse.judge.repair.code import Code, Edit, Unit, together
-from knncourse.judge.repair.expressions import Scope, expression_edits
+from knncourse.judge.repair.expressions import expression_edits
+from knncourse.judge.repair.scope import Scope
 from knncourse.judge.repair.statements import Block
-from knncourse.source import statements_in
 
-Parameters = Mapping[str, list[str]]
 _NOT_RUN = ("annotation", "returns", "decorator_list")
 
 
 def edits_to(
-    code: Code, parameters: Parameters, suspicion: Callable[[int], float]
+    code: Code, scope: Scope, suspicion: Callable[[int], float]
 ) -> list[tuple[Unit, Edit]]:
     """`suspicion` weighs a line of the module, and is 0 for one that was not run."""
     weighed = []
     for unit in code:
-        walked = _walk(unit, unit.tree, Scope([], parameters), suspicion, 1)
+        walked = _walk(unit, unit.tree, scope, suspicion, 1)
         found = [(edit.likelihood * weight, edit) for weight, edits in walked for edit in edits]
         weighed += [(weight, unit, edit) for weight, edit in (*found, *_repeated(found))]
     return [(unit, edit) for _, unit, edit in sorted(weighed, key=lambda each: -each[0])]
@@ -39,20 +38,6 @@ def _repeated(found: list[tuple[float, Edit]]) -> Iterator[tuple[float, Edit]]:
             yield 0.6 * min(weights), replace(edits[0], splices=partial(together, *edits))
 
 
-def parameters_in(sources: Iterable[str]) -> Parameters:
-    return {name: found for source in sources for name, found in _parameters(source).items()}
-
-
-@lru_cache(maxsize=64)
-def _parameters(source: str) -> Parameters:
-    return {
-        node.name: [argument.arg for argument in node.args.args if argument.arg != "self"]
-        for statement in statements_in(source)
-        for node in ast.walk(statement)
-        if isinstance(node, ast.FunctionDef)
-    }
-
-
 def _walk(
     unit: Unit, node: Any, scope: Scope, suspicion: Callable[[int], float], weight: float
 ) -> Iterator[tuple[float, Iterator[Edit]]]:
@@ -61,12 +46,12 @@ def _walk(
         return max(suspicion(unit.line + line - 1) for line in range(statement.lineno, last + 1))
 
     if isinstance(node, ast.FunctionDef):
-        scope = replace(scope, variables=list(dict.fromkeys([*scope.variables, *_variables(node)])))
+        scope = scope.within(node)
     for field, value in ast.iter_fields(node):
         children = [
             child
             for child in (value if isinstance(value, list) else [value])
-            if isinstance(child, ast.AST) and field not in _NOT_RUN and not _is_remark(child)
+            if isinstance(child, ast.AST) and field not in _NOT_RUN and not _is_docstring(child)
         ]
         if children and isinstance(children[0], ast.stmt):
             block = Block(unit, node, children, scope)
@@ -83,19 +68,5 @@ def _walk(
                 yield from _walk(unit, child, scope, suspicion, weight)
 
 
-def _variables(function: ast.FunctionDef) -> Iterator[str]:
-    """Its parameters and its own variables, in the order in which they are written."""
-    waiting: list[ast.AST] = [function]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.arg):
-            yield node.arg
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif node is function or not isinstance(node, ast.FunctionDef):
-            waiting += reversed(list(ast.iter_child_nodes(node)))
-
-
-def _is_remark(node: ast.AST) -> bool:
-    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_docstring or isinstance(node, ast.JoinedStr)
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -2,31 +2,25 @@
 
 import ast
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 
 from knncourse.judge.repair import rules
 from knncourse.judge.repair.code import Edit, Splice
+from knncourse.judge.repair.scope import Scope
 
 _WILDCARDS = frozenset("ABCFG")
+_CHOICES = frozenset(("NAME", "NUMBER", "TABLE", "HELPER"))
 _BINDS_TIGHTLY = ast.BinOp | ast.UnaryOp | ast.Compare | ast.BoolOp | ast.Attribute | ast.IfExp
 _ATOMS = ast.Name | ast.Constant | ast.Call | ast.Attribute | ast.Subscript | ast.List | ast.Slice
 
 Bindings = dict[str, Any]
 Option = tuple[float, str, Any, *tuple[object, ...]]
 """A likelihood, what to look at, a new expression or a maker of one, and the sort of edit."""
-
-
-@dataclass(frozen=True)
-class Scope:
-    variables: list[str]
-    parameters: Mapping[str, list[str]]
-    """Of each function in `knnlib`."""
 
 
 def expression_edits(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Edit]:
@@ -64,11 +58,15 @@ def _by_rule(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Option]:
         if not _matches(_parsed(pattern), node, found):
             continue
         for place, replacement in enumerate(replacements):
-            words = _words_in(replacement)
-            if words & {"p", "k"} <= {*scope.variables}:
-                for name in scope.variables if "NAME" in words else [""]:
-                    new = partial(_filled, _parsed(replacement), found | {"NAME": ast.Name(name)})
-                    yield likelihood * 0.95**place, subject, new, pattern, replacement, name
+            words, template = _words_in(replacement), _parsed(replacement)
+            if not words & {"p", "k"} <= scope.born.keys():
+                continue
+            wildcards = sorted(words & _CHOICES)
+            for chosen in product(*(scope.choices(each, node.lineno) for each in wildcards)):
+                texts = {each: text for each, (_, text) in zip(wildcards, chosen, strict=True)}
+                weight = 0.95**place * math.prod(weight for weight, _ in chosen)
+                new = partial(_filled, template, found | {w: _parsed(t) for w, t in texts.items()})
+                yield likelihood * weight, subject, new, pattern, replacement, str(texts)
 
 
 def _by_role(node: ast.expr, parent: ast.AST) -> rules.Rules:
@@ -80,7 +78,9 @@ def _by_role(node: ast.expr, parent: ast.AST) -> rules.Rules:
         case ast.If() | ast.While() | ast.IfExp() if node is parent.test:
             is_a_value = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
             return rules.CONDITIONS + rules.TRUTH_VALUES * is_a_value
-        case ast.Return() | ast.Assign() | ast.AugAssign() | ast.Tuple() | ast.For():
+        case ast.For() | ast.comprehension() if node is parent.iter:
+            return rules.LOOPED_OVER
+        case ast.Return() | ast.Assign() | ast.AugAssign() | ast.Tuple() | ast.IfExp():
             return rules.RESULTS
         case ast.ListComp() | ast.GeneratorExp() | ast.Lambda():
             return rules.RESULTS
@@ -90,53 +90,47 @@ def _by_role(node: ast.expr, parent: ast.AST) -> rules.Rules:
             return rules.BOUNDS
         case ast.Call() if node is parent.func:
             return ()
-        case ast.Call() | ast.BinOp() | ast.keyword():
+        case ast.Call() | ast.BinOp() | ast.keyword() | ast.List():
             return rules.ARGUMENTS
     return ()
 
 
 def _other_words(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Option]:
     """Another number, variable, attribute or function in the place of this one."""
-    variables = [ast.Name(name) for name in scope.variables]
     match node:
         case ast.Constant(bool(value)):
             yield 60, "the value", ast.Constant(not value)
         case ast.Constant(int(value) | float(value)):
             near = dict.fromkeys((value + 1, value - 1, 0, 1, -1, 2))
             for place, number in enumerate(each for each in near if each != value):
-                yield 75 if place < 2 else 30, "the number", _parsed(repr(number)), value, number
+                yield (
+                    70 if place < 2 else 45 if number == -1 else 25,
+                    "the number",
+                    _parsed(repr(number)),
+                    value,
+                    number,
+                )
             yield 25, "the number", _parsed("np.inf")
             yield 15, "the number", ast.Constant(float(value))
-            for variable in variables:
-                yield (
-                    60 if variable.id in ("p", "k") else 12,
-                    "the number",
-                    variable,
-                    value,
-                    variable.id,
-                )
-                if isinstance(parent, ast.BinOp):
-                    yield 10, "the number", _parsed(f"len({variable.id})")
-                    yield 8, "the number", _parsed(f"{variable.id}.shape[1]")
+            for share, wildcard, form in rules.FOR_A_NUMBER:
+                for weight, name in scope.choices(wildcard, node.lineno):
+                    text = form.replace(wildcard, name)
+                    yield share * weight, "the number", _parsed(text), value, text
         case ast.Constant("inf"):
             yield 60, "the value", _parsed("np.inf")
         case ast.Attribute(attr="inf") | ast.Call(args=[ast.Constant("inf")]):
             yield from ((40, "the value", _parsed(other)) for other in ("-np.inf", "0"))
         case ast.Name(name):
-            if name not in scope.variables and hasattr(np, name):
+            if name not in scope.variables and name in vars(np):
                 yield 30, "the name", _parsed(f"np.{name}"), name
             for other in _relatives(name):
                 yield 75, "the name", ast.Name(other), name, other
             is_called = isinstance(parent, ast.Call) and node is parent.func
-            for variable in variables if name != "np" and not is_called else ():
-                if variable.id != name:
-                    yield (
-                        12 + 45 * _likeness(name, variable.id),
-                        "the name",
-                        variable,
-                        name,
-                        variable.id,
-                    )
+            for weight, other in scope.choices("NAME", node.lineno) if name != "np" else ():
+                is_alike = (name in scope.numbers) == (other in scope.numbers)
+                likelihood = (12 + 45 * _likeness(name, other)) * weight * (1 if is_alike else 0.3)
+                if other != name and (name in scope.born or not is_called):
+                    yield likelihood, "the name", ast.Name(other), name, other
             if name in scope.variables and isinstance(node.ctx, ast.Load):
                 yield from ((8, "the name", ast.Constant(number)) for number in (0, 1))
         case ast.Attribute(owner, name):
@@ -162,8 +156,12 @@ def _other_arguments(node: ast.expr, scope: Scope) -> Iterator[Option]:
         yield 45, rules.CALL, function.value
     for order in _swaps(arguments):
         yield 50, subject, ast.Call(function, order, keywords)
-    for place in range(1, len(arguments)):
-        yield 15, subject, ast.Call(function, arguments[:place] + arguments[place + 1 :], keywords)
+    for place in range(len(arguments)):
+        yield (
+            30 if isinstance(arguments[place], ast.Constant) else 8,
+            subject,
+            ast.Call(function, arguments[:place] + arguments[place + 1 :], keywords),
+        )
     for dropped in keywords:
         yield 50, subject, ast.Call(function, arguments, [k for k in keywords if k is not dropped])
 

@@ -1,7 +1,8 @@
 """The slips that learners make in an expression, each written as the way back.
 
-In a rule, A, B and C stand for any expression, F and G for any function, and NAME for each variable
-in scope in turn. The number is the rule's likelihood, which decides only what is tried first.
+In a rule, A, B and C stand for any expression, and F and G for any function. NUMBER stands in turn
+for each variable that holds a number, TABLE for each other, NAME for either, and HELPER for each of
+the module's functions of one argument. A rule's likelihood decides only what is tried first.
 """
 
 Rules = tuple[tuple[float, str, str, tuple[str, ...]], ...]
@@ -35,6 +36,7 @@ ANYWHERE: Rules = (
     (70, OPERATOR, "A // B", ("A / B", "A % B", "A", "-(-A // B)")),
     (60, OPERATOR, "A % B", ("A // B", "A")),
     (70, OPERATOR, "A ** B", ("A", "abs(A) ** B", "A ** (1 / B)", "A * B")),
+    (70, OPERATOR, "A ** 0.5", ("A ** (1 / p)",)),
     (90, OPERATOR, "A ^ B", ("A ** B",)),
     (50, OPERATOR, "A @ B", ("A @ B.T", "A.T @ B", "B @ A", "A * B")),
     (70, OPERATOR, "-A", ("A",)),
@@ -67,36 +69,63 @@ ANYWHERE: Rules = (
     (50, INDEX, "A[B, C]", ("A[C, B]", "A[C]", "A[B]")),
     (30, INDEX, "A[B]", ("A[:, B]", "A", "B", "A[:B]", "np.take_along_axis(A, B, axis=-1)")),
     (20, INDEX, "A[B]", ("np.asarray(A)[B]",)),
-    (6, INDEX, "A[B]", ("A[NAME[B]]",)),
+    (12, INDEX, "A[B]", ("A[TABLE[B]]",)),
+    (25, INDEX, "A[0]", ("min(A)", "max(A)")),
+    (25, OPERATOR, "1 / A", ("HELPER(A)",)),
 )
 
 # For a value that is returned, or given a name.
 RESULTS: Rules = (
-    (35, VALUE, "A", ("np.sqrt(A)", "abs(A)", "A ** (1 / p)", "A.T", "A[:k]", "-A", "A.copy()")),
+    (35, VALUE, "A", ("A.copy()", "np.sqrt(A)", "abs(A)", "A ** (1 / p)", "A.T", "A[:k]", "-A")),
     (22, VALUE, "A", ("A[::-1]", "A[0]", "sorted(A)", "np.array(A)", "list(A)", "np.sum(A)")),
     (20, VALUE, "A", ("1 - A", "1 / A", "A ** 2", "A + 1", "A - 1", "int(A)", "A[:, None]")),
     (12, VALUE, "A", ("np.asarray(A, dtype=float)", "A[:, :k]", "A[-1]", "[A]", "A.index")),
-    (8, VALUE, "A", ("NAME[A]", "A / len(NAME)")),
-    (4, VALUE, "A", ("A[NAME]", "A / NAME", "A - NAME", "A + NAME", "A % NAME", "A ** NAME")),
+    (18, VALUE, "A", ("A[:-1]", "A[1:]", "np.asarray(TABLE)[A]")),
+    (8, VALUE, "A", ("A / len(TABLE)", "A % len(TABLE)", "HELPER(A)", "A.lower()", "A[TABLE]")),
+    (5, VALUE, "A", ("A / NAME", "A - NAME", "A + NUMBER", "A % NUMBER", "A ** NUMBER")),
+)
+
+LOOPED_OVER: Rules = (
+    (35, VALUE, "A", ("sorted(A)", "set(A)", "A[::-1]", "A[1:]", "list(A)", "A.items()")),
+    (20, VALUE, "A", ("range(NUMBER)", "range(len(TABLE))", "A[:-1]", "A[:k]", "TABLE")),
+)
+
+FOR_A_NUMBER = (
+    (25, "NUMBER", "NUMBER"),
+    (12, "NUMBER", "NUMBER - 1"),
+    (8, "NUMBER", "1 / NUMBER"),
+    (9, "TABLE", "len(TABLE)"),
+    (9, "TABLE", "TABLE.shape[1]"),
 )
 
 # For an index, the end of a range or a slice, or one side of a comparison.
 BOUNDS: Rules = (
     (45, VALUE, "A", ("A + 1", "A - 1")),
-    (15, VALUE, "A", ("abs(A)", "int(A)", "-A", "A ** 2", "A ** p", "len(A)")),
+    (30, VALUE, "A", ("abs(A)",)),
+    (14, VALUE, "A", ("int(A)", "-A", "A ** 2", "A ** p", "len(A)", "A - 2", "A[:, -1:]")),
+    (8, VALUE, "A", ("NUMBER + A",)),
 )
 
 ARGUMENTS: Rules = (
     (18, VALUE, "A", ("abs(A)", "-A", "A ** 2", "A + 1", "A - 1", "A.T", "[A]", "A.copy()")),
     (10, VALUE, "A", ("np.asarray(A, dtype=float)", "A.point", "A.index", "A[:k]")),
-    (5, VALUE, "A", ("NAME[A]",)),
-    (2, VALUE, "A", ("A[NAME]", "A - NAME", "A + NAME")),
+    (10, VALUE, "A", ("HELPER(A)", "sorted(A)", "A.lower()")),
+    (6, VALUE, "A", ("np.asarray(TABLE)[A]", "A[:, -1:]")),
+    (3, VALUE, "A", ("A[NAME]", "A - NAME", "A + NUMBER")),
 )
 
 CONDITIONS: Rules = (
     (40, CONDITION, "A", ("not A",)),
     (15, CONDITION, "A", ("True", "False")),
-    (10, CONDITION, "A", ("A or len(NAME) < k",)),
+    (
+        10,
+        CONDITION,
+        "A",
+        (
+            "len(TABLE) < NUMBER or A",
+            "len(TABLE) >= NUMBER and A",
+        ),
+    ),
     (4, CONDITION, "A", ("NAME is None or A", "NAME is not None and A")),
 )
 
@@ -112,7 +141,13 @@ FAMILIES = tuple(
         *("shuffle permutation", "index point axis", "pop popleft", "keys values items"),
         *("hstack vstack concatenate", "split array_split", "sqrt square abs", "max maximum"),
         *("min minimum", "heappush heappushpop heapreplace", "nsmallest nlargest", "eig eigh"),
-        *("partition sort", "argpartition argsort", "shape size", "euclidean manhattan"),
+        *(
+            "partition sort",
+            "argpartition argsort",
+            "shape size",
+            "setdefault get",
+            "euclidean manhattan",
+        ),
     )
 )
 

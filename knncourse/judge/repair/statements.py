@@ -8,7 +8,7 @@ from textwrap import dedent, indent
 from typing import Any
 
 from knncourse.judge.repair.code import Edit, Splice, Unit
-from knncourse.judge.repair.expressions import Scope
+from knncourse.judge.repair.scope import Scope
 
 STATEMENT, PLACE = "this statement", "where this statement stands, and how far it is indented"
 BEFORE, AFTER = "what is missing before this line", "what is missing after this line"
@@ -48,13 +48,16 @@ class Block:
                 used = (each.id for each in ast.walk(value) if isinstance(each, ast.Name))
                 kept = [name for name in dict.fromkeys(used) if name in self.scope.variables]
                 yield from to(35, *(f"{name} = {text}" for name in kept))
+                for _, name in self.scope.choices("TABLE", node.lineno):
+                    yield from to(10, f"{name}.update({text})", f"{name} += {text}")
             case ast.Assign([target], value):
                 name, new = ast.unparse(target), ast.unparse(value)
                 yield from to(70 if isinstance(self.owner, _LOOPS) else 15, f"{name} += {new}")
                 if isinstance(value, ast.Call) and re.search(r"sort|append|shuffle|extend", new):
                     yield from to(60, new, *_in_place(name, value))
-                if isinstance(self.owner, _LOOPS):
-                    yield from to(20, f"{name}.append({new})", f"{name} = max({name}, {new})")
+                if name in self.scope.born and self.scope.born[name] < node.lineno:
+                    records = (f"{name} = {best}({name}, {new})" for best in ("min", "max"))
+                    yield from to(30, *records, f"{name}.append({new})")
             case ast.AugAssign(target, operator, value):
                 name, new = ast.unparse(target), ast.unparse(value)
                 yield from to(60, f"{name} = {ast.unparse(ast.BinOp(target, operator, value))}")
@@ -62,18 +65,20 @@ class Block:
             case ast.Break() | ast.Continue():
                 yield from to(60, "break", "continue")
             case ast.Return(value):
-                yield from to(25, "continue", "break", "return []", "return None", "return 0")
+                yield from to(
+                    25, "continue", "break", "return []", "return None", "return 0", "return {}"
+                )
                 yield from to(30, ast.unparse(value) if value else "pass")
                 yield from to(10 if value else 50, *(f"return {n}" for n in self.scope.variables))
-            case ast.If() if text.startswith("elif"):
-                yield from to(70, text[2:])
             case ast.If():
                 yield from to(25, f"while{text[2:]}", f"el{text}")
 
     def _moved(self, place: int) -> Iterator[Option]:
         node, owner = self.body[place], self.owner
         text, rest = self.text(node), self.body[place:]
-        if not isinstance(owner, ast.FunctionDef | ast.ClassDef):
+        if text.startswith("elif"):
+            yield 90, STATEMENT, [self._replacing(node, text.removeprefix("el"))]
+        elif not isinstance(owner, ast.FunctionDef | ast.ClassDef):
             gone = self._replacing(node, "pass" * (len(self.body) == 1), until=rest[-1])
             likelihood = 85 if isinstance(node, ast.Return) and isinstance(owner, _LOOPS) else 40
             moved = "\n".join(map(self.text, rest))
@@ -87,8 +92,22 @@ class Block:
             yield 25, PLACE, [self._inserting(previous, text), gone]
             if isinstance(previous, _LOOPS | ast.If):
                 yield 45, PLACE, [self._inserting(previous.body[-1], text, after=True), gone]
-        if len(rest) > 1 and isinstance(rest[1], _LOOPS):
-            yield 40, PLACE, [self._replacing(node, ""), self._inserting(rest[1].body[0], text)]
+        for loop in (each for each in rest[1:] if isinstance(each, _LOOPS)):
+            likelihood = (
+                45 if isinstance(getattr(node, "value", None), ast.Constant | ast.List) else 8
+            )
+            yield (
+                likelihood,
+                PLACE,
+                [self._replacing(node, ""), self._inserting(loop.body[0], text)],
+            )
+        if isinstance(node, _LOOPS):  # What is done between items is due after the last one too.
+            for inner in (each for each in ast.walk(node) if isinstance(each, ast.Expr)):
+                yield (
+                    20,
+                    "what is missing after this loop",
+                    [self._inserting(node, self.text(inner), True)],
+                )
 
     def _added(self, place: int) -> Iterator[Option]:
         node, names = self.body[place], self.scope.variables
@@ -104,6 +123,7 @@ class Block:
             yield from add(50, "\n".join(as_floats[:2]), *as_floats)
             yield from add(25, *(f"{name} = np.asarray({name})" for name in given))
             yield from add(20, *(f"{name} = list({name})" for name in given))
+            yield from add(60, *["np.random.seed(seed)"] * ("seed" in self.scope.unused))
             yield from add(20, *(f"nonlocal {name}" for name in names))
             for value in ("", " []", *(f" {name}" for name in given[1:])):
                 yield from add(25, *(f"if {n} is None:\n    return{value}" for n in given[:1]))
