@@ -1,6 +1,6 @@
 """Whether any wrong answer in the catalogue makes a lesson's cell show a traceback.
 
-By default, every 8th answer. `--every 1` tries them all, and takes about ten minutes.
+By default, every 8th answer. `--every 1` tries them all, which takes many minutes.
 """
 
 import argparse

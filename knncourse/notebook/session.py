@@ -70,8 +70,7 @@ class Session:
             return self._missing(error.name, code)
         if isinstance(error, ImportError) and loader.is_knnlib(error.name or ""):
             return obstacles.unimportable(workspace, error)
-        # In a cell of the student's own, a traceback of their own code is what they came for.
-        if code.strip() in self._source or obstacles.passes_through_the_course(workspace, error):
+        if self._is_the_courses(error, code):
             return obstacles.failing_exercise(workspace, self.lesson, self._behind(code), error)
         return None
 
@@ -87,7 +86,8 @@ class Session:
             place = obstacles.students_part(self.workspace, error).rpartition("\n")[0]
             if place:
                 Notice("The cell was stopped here. Is this loop endless?", place).display()
-            shell.showtraceback((kind, error, frames), exception_only=bool(place))
+            is_short = bool(place) or self._is_the_courses(error, self.cell.code)
+            shell.showtraceback((kind, error, frames), exception_only=is_short)
         elif obstacle := self.explain(error, self.cell.code):
             self._obstacle = obstacle
             obstacle.notice.display()
@@ -148,6 +148,11 @@ class Session:
             saved = cells.parse(self.workspace.notebook(self.lesson).read_bytes())
         sources = [cell["source"] for cell in saved if cell.get("cell_type") == "code"]
         return {name for source in sources for name in names.defined(source)}
+
+    def _is_the_courses(self, error: BaseException, code: str) -> bool:
+        """In a cell of the student's own, a traceback of their own code is what they came for."""
+        is_a_lessons_cell = code.strip() in self._source
+        return is_a_lessons_cell or obstacles.passes_through_the_course(self.workspace, error)
 
     def _is_from_a_cell(self, error: BaseException) -> bool:
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]

@@ -134,3 +134,13 @@ def test_run_all_uses_up_no_hints(run):
     assert "Hint 2" in run("hint('euclidean')")
     assert "Hint 3" not in run_all()
     assert "Hint 3" in run("hint('euclidean')  # In a new cell.")
+
+
+def test_stopping_a_cell_shows_the_students_line_and_none_of_the_courses(run, untouched):
+    wrong("minkowski", "", "raise KeyboardInterrupt").write_into(untouched.root)
+    said = run("from knncourse.figures.distances import unit_ball\nunit_ball(module.minkowski, 2)")
+    assert "stopped here" in said
+    assert "Traceback" not in said
+    said = run("def stop(*_): raise KeyboardInterrupt\nunit_ball(stop, 2)")
+    assert said.strip().endswith("KeyboardInterrupt")
+    assert "Traceback" not in said
