@@ -123,19 +123,19 @@ def test_from_release_to_feedback(sign_in):
     mark(teacher, strangers=students)
     assert "Released 2" in teacher.shell(command_to("Send"))
     teacher.picture("terminal")
-    teacher.menu("Nbgrader", "Formgrader")
-    row = teacher.page.frame_locator("iframe").locator("tr", has_text=LESSON)
-    expect(row.locator(".num-submissions")).to_have_text("2")
-    teacher.picture("formgrader")
+    with teacher.page.context.new_page() as formgrader:
+        formgrader.goto(f"{HUB}/user/teacher/formgrader")
+        expect(formgrader.locator("td.num-submissions")).to_have_text("2")
+        teacher.picture("formgrader", formgrader)
 
     for student, other in (one, two), (two, one):
         feedback = read_feedback(student)
-        expect(feedback).to_contain_text(WORK[student.name][1])
         expect(feedback).to_contain_text(f"A comment on: {WORK[student.name][1]}")
-        expect(feedback).to_contain_text(f"{5 if student is one else 0} of 36")
+        expect(feedback).to_contain_text(f"Total {8 if student is one else 3} of 39")
         expect(feedback).not_to_contain_text(WORK[other.name][1])
         student.picture("feedback")
-    is_kept_apart(one, two, teacher)
+    correct(teacher, one)
+    expect_kept_apart(one, two, teacher)
 
 
 def fetch(student):
@@ -176,7 +176,7 @@ def mark(teacher, strangers):
     address = teacher.wait_for(r"Mark at (\S+)\s")[1]
     assert address.startswith(f"{HUB}/user/teacher/")
     for student in strangers:
-        assert "Model answer" not in student.page.request.get(address).text()
+        assert student.page.request.get(address).status == 403
     page = teacher.page.context.new_page()
     page.goto(address)
     for _ in WORK:
@@ -199,7 +199,20 @@ def read_feedback(student):
     return page.frame_locator(".jp-HTMLViewer iframe").locator("body")
 
 
-def is_kept_apart(student, other, teacher):
+def correct(teacher, student):
+    teacher.shell(f"sed -i 's/straight-line/corrected/' source/{LESSON}/knnlib/distances.py")
+    teacher.shell(command_to("Correct"))
+    student.page.get_by_role("tab", name="Course").click()
+    student.press("Update")
+    student.picture("update")
+    student.dialog.get_by_role("button", name="Update now").click()
+    student.dialog.get_by_role("button", name="Close").click()
+    student.choose("euclidean")
+    expect(student.editor).to_contain_text("the corrected distance")
+    expect(student.editor).to_contain_text(WORK[student.name][0])
+
+
+def expect_kept_apart(student, other, teacher):
     def status(person, path):
         cookies = person.page.context.cookies(f"{HUB}/user/{person.name}/")
         (xsrf,) = (each["value"] for each in cookies if each["name"] == "_xsrf")
