@@ -53,6 +53,12 @@ def test_only_plain_files_are_taken(course, tmp_path, leave):
     assert collected(course, tmp_path) == {"s001/distances.py": "mine"}
 
 
+def test_a_huge_submission_costs_the_others_nothing(course, tmp_path, leave):
+    os.truncate(leave("s001", 10, "") / "knnlib/distances.py", 200_000_000)
+    leave("s002", 10, "small")
+    assert collected(course, tmp_path) == {"s002/distances.py": "small"}
+
+
 @needs_root
 def test_work_belongs_to_the_account_that_left_it(course, tmp_path, leave):
     give(leave("daemon", 10, "own"), "daemon")

@@ -29,6 +29,9 @@ class Collect(ExchangeCollect):
         return record
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+        if self.get_size(src) > 1000 * (limit := self.coursedir.max_dir_size):
+            self.log.error(f"Left out {Path(src).name!r}: it holds over {limit:,} kB.")
+            return
         owner = os.lstat(src).st_uid
         with tempfile.TemporaryDirectory() as private:
             (own_files := Path(private, "files")).mkdir()
