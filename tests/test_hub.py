@@ -20,7 +20,7 @@ from tests.lab.screen import Lab
 PAGE = (Path(__file__).parents[1] / "docs/jupyterhub.md").read_text("utf-8")
 HUB = re.search(r'public_url = "(.*?)"', PAGE)[1]
 PASSWORD = os.environ.get("KNNCOURSE_HUB_PASSWORD")
-PATIENCE = 240_000
+PATIENCE = 120_000
 LESSON = "01_distances"
 WORK = {
     "s001": ("return np.linalg.norm(np.asarray(a, float) - np.asarray(b, float))", "Grams win."),

@@ -38,7 +38,8 @@ export class Screen {
       open.find(([widget]) => widget === shell.currentWidget) ??
       open.find(([widget]) => widget.isVisible) ??
       [];
-    const root = (panel.root = current?.root ?? this.browsed);
+    // A hidden lesson counts too, or the panel would close whenever another tab covered it.
+    const root = (panel.root = current?.root ?? this.browsed ?? open[0]?.[1].root ?? null);
     const views = new Map<string | null, View>();
     for (const each of new Set([root, ...open.map(([, document]) => document.root)])) {
       if (each !== null) {
