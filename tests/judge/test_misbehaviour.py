@@ -79,6 +79,16 @@ def test_a_forged_answer_earns_nothing(solved, body):
     assert check(solved, "manhattan").score == 0
 
 
+def test_an_endless_loop_keeps_its_line_and_what_it_printed(solved):
+    wrong("manhattan", "", "print('距离')\nwhile True: pass").write_into(solved.root)
+    diagnosis = check(solved, "manhattan").diagnosis
+    assert 'File "knnlib/distances.py"' in diagnosis.frames
+    assert (diagnosis.printed, diagnosis.quoted.partition(": ")[2]) == (
+        "距离\n",
+        "while True: pass",
+    )
+
+
 def test_exception_shows_the_students_frames_and_prints(solved):
     wrong("manhattan", "", "print('<b>hi\\x1b[2J')\nreturn np.stack([])").write_into(solved.root)
     result = check(solved, "manhattan")
