@@ -11,11 +11,15 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
+    container:
+      image: python:3.11-bookworm
+      options: --privileged # For the clean root's mounts.
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-node@v4
         with:
-          python-version: "3.11"
+          node-version: "20"
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   others:
