@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from knncourse.student.submission import MANIFEST
+from knncourse.student.manifest import MANIFEST
 from knncourse.tables import decode
 
 MAX_BYTES = 100_000_000

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from knncourse import cells, reference
 from knncourse.classroom.archives import Entry, Files, Refused, entries_in_folder, unpack
@@ -14,9 +13,8 @@ from knncourse.classroom.stubs import is_untouched
 from knncourse.classroom.work import Work, answers_in
 from knncourse.course import built_in
 from knncourse.judge.model import Lesson
-from knncourse.storage import parse_json
 from knncourse.student.graded import MAX_MODULE_BYTES, is_graded
-from knncourse.student.submission import FORMAT, MANIFEST
+from knncourse.student.manifest import FORMAT, MANIFEST, Manifest
 
 MAX_PATH_BYTES = 150
 # A student who zips a whole clone hands in the course's own folders as well.
@@ -106,9 +104,9 @@ def _without_the_course(files: Files, lesson: Lesson) -> Files:
 def _without_other_submissions(files: Files, lesson: Lesson) -> Files:
     """Beside this lesson's zip, another's is a slip. Alone, it is kept, to be refused by name."""
     made_for = {
-        path.parent: parse_json(files[path]).get("lesson")
+        path.parent: manifest.lesson
         for path in files
-        if path.name == MANIFEST
+        if path.name == MANIFEST and (manifest := Manifest.parse(files[path]))
     }
     if lesson.name not in made_for.values() or len(made_for) == 1:
         return files
@@ -199,12 +197,10 @@ def _narrowed(
     return remaining
 
 
-def _read_manifest(data: bytes, lesson: Lesson) -> dict[str, Any]:
-    manifest = parse_json(data)
-    if not isinstance(manifest.get("format"), int):
-        return {}
-    if manifest["format"] > FORMAT:
+def _read_manifest(data: bytes, lesson: Lesson) -> Manifest | None:
+    manifest = Manifest.parse(data)
+    if manifest and manifest.format > FORMAT:
         raise Refused("it was made by a newer knncourse; upgrade yours")
-    if manifest.get("lesson") != lesson.name:
-        raise Refused(f"it was made for {manifest.get('lesson')}, not {lesson.name}")
+    if manifest and manifest.lesson != lesson.name:
+        raise Refused(f"it was made for {manifest.lesson}, not {lesson.name}")
     return manifest

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from typing import Any
 
 from knncourse import cells
 from knncourse.classroom.archives import Refused
 from knncourse.classroom.stubs import is_untouched
 from knncourse.judge.model import Lesson
+from knncourse.student.manifest import Manifest
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Work:
     modules: dict[str, bytes] = field(default_factory=dict)
     """By path within a workspace, such as `knnlib/scan.py`."""
     notebook: bytes | None = None
-    manifest: dict[str, Any] = field(default_factory=dict)
+    manifest: Manifest | None = None
     notes: tuple[str, ...] = ()
     """Choices that were made in picking it out, for a person to review."""
 

@@ -19,10 +19,8 @@ from knncourse.judge.judge import Judge
 from knncourse.judge.result import Result
 from knncourse.storage import atomic_write, visible_files
 from knncourse.student.graded import MAX_MODULE_BYTES, is_graded, stage
+from knncourse.student.manifest import MANIFEST, Manifest
 from knncourse.student.workspace import Workspace
-
-MANIFEST = "submission.json"
-FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -67,17 +65,12 @@ def write_submission(workspace: Workspace, lesson: Lesson) -> tuple[Path, list[s
             f"The grader takes at most {MAX_MODULE_BYTES // 10**6} MB of code, and `knnlib` has "
             f"more. Its largest file is {max(modules, key=lambda name: len(modules[name]))}."
         )
-    manifest = {
-        "format": FORMAT,
-        "version": __version__,
-        "lesson": lesson.name,
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-    }
+    manifest = Manifest(lesson.name, __version__, datetime.now(UTC))
     notebook = workspace.notebook(lesson)
     content = notebook.read_bytes() if notebook.exists() else b""
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(MANIFEST, manifest.as_text())
         for name, source in modules.items():
             archive.writestr(name, source)
         if saved := cells.parse(content):

@@ -237,7 +237,7 @@ def test_a_zip_is_taken_for_its_own_lesson_and_no_other(tmp_path, write, lesson)
     for upload in (own, own | handed_in(others[0], "a.zip")):
         work = pick_work(upload, lesson)
         assert work.modules[lesson.file] == (tmp_path / lesson.file).read_bytes()
-        assert (work.manifest["lesson"], work.notes) == (lesson.name, ())
+        assert (work.manifest.lesson, work.notes) == (lesson.name, ())
     for other in others:
         with pytest.raises(Refused, match=f"made for {lesson.name}"):
             pick_work(own, other)

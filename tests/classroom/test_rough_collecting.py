@@ -174,3 +174,11 @@ def test_origins_stored_by_the_first_release_load(tmp_path):
         stored = json.loads(file.read_bytes())
         Origin.load(file.parent).save(file.parent)
         assert json.loads(file.read_bytes()).items() >= stored.items()
+
+
+@pytest.mark.parametrize("created", ["0001-01-01T00:00:00+14:00", "yesterday", [2027]])
+def test_a_damaged_manifest_costs_no_work(course, created):
+    manifest = {"format": 1, "lesson": LESSON.name, "version": {"a": 1}, "created": created}
+    upload = zipped({LESSON.file: MODULE, "submission.json": json.dumps(manifest)})
+    origin = take(course, {"a.zip": upload, "b.py": MODULE}).origins["a"]
+    assert (origin.time, origin.version) == (None, None)

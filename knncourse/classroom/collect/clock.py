@@ -39,7 +39,7 @@ class Clock:
             # Through an LMS, such a file is the student's own.
             TimeSource.TIMESTAMP: _in_timestamp_file(upload) if self.system is PLAIN else None,
             TimeSource.FILE_DATE: self._of_files(upload) if self.files_keep_times else None,
-            TimeSource.STUDENT: parse_time(str(work.manifest.get("created", ""))[:50]),
+            TimeSource.STUDENT: work.manifest.created if work.manifest else None,
         }
         found = ((in_utc(time, self.zone), source) for source, time in times.items() if time)
         return next(found, (None, TimeSource.UNKNOWN))

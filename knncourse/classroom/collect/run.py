@@ -155,7 +155,7 @@ def _take(
             time=time and time.replace(microsecond=0),
             time_from=source,
             zone=str(clock.zone) if clock.zone else None,
-            version=work.manifest.get("version"),
+            version=work.manifest.version if work.manifest else None,
             digest=work.digest,
             members=tuple(sorted(each.id for each in claim.group)),
         )
