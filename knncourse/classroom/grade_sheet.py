@@ -170,4 +170,6 @@ def _fill_in(
     elif unmarked - questions:
         standing.obstacle = "The code was not graded: grading did not finish."
     else:
-        standing.status = Status.TO_MARK if unmarked else Status.GRADED
+        items = [item for name, item in standing.items.items() if name in questions and item.points]
+        is_to_mark = unmarked or any(item.is_for_earlier_work for item in items)
+        standing.status = Status.TO_MARK if is_to_mark else Status.GRADED

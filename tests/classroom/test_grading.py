@@ -71,6 +71,9 @@ def test_marks_survive_reweighting_and_resubmission(course):
     standing = grade(course)["a"]
     assert (standing.marks["manhattan"], standing.marks["units_question"]) == (10, 4)
     assert "earlier version" in standing.flags[0]
+    assert (standing.status, standing.total()) == (Status.TO_MARK, None)
+    mark_by_hand(course, "a", "units_question", 5)
+    assert standings(course)["a"].total() == standing.score + 1
 
 
 def test_a_mark_that_the_seed_decides_is_flagged(course):
