@@ -22,7 +22,9 @@ MAX_FILES = 2_000
 MAX_NESTING = 4
 
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
-_ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar|tar\.(gz|bz2|xz))", re.I | re.S)
+_ARCHIVE = re.compile(r".*\.(zip|7z|rar|tgz|tar|tar[-\d ()]*\.(gz|bz2|xz))", re.I | re.S)
+# A student who is asked for a zip may just rename what they have.
+_SIGNATURES = {b"PK\3\4": ".zip", b"Rar!": ".rar", b"7z\xbc\xaf": ".7z", b"\x1f\x8b\x08": ".tgz"}
 # Windows writes a zip's names in its console's code page, macOS in UTF-8, and neither says so.
 _NAME_ENCODINGS = ("cp437", "gb18030", "cp932")
 _IS_UTF_8 = 0x800
@@ -139,7 +141,8 @@ class _Allowance:
 
 
 def _entries_in(path: PurePosixPath, data: bytes) -> Iterator[Entry]:
-    suffix = path.suffix.lower()
+    kinds = (kind for signature, kind in _SIGNATURES.items() if data.startswith(signature))
+    suffix = next(kinds, path.suffix.lower())
     if suffix in (".7z", ".rar"):
         raise _Unreadable(
             f"{path.name} is a {suffix} archive, which cannot be opened; ask for a zip"

@@ -150,3 +150,12 @@ def test_an_extension_can_come_before_the_work(course):
     assert grade(course)["late"].lateness.hours == 1
     extend(course, LESSON, "late", 0)
     assert grade(course)["late"].lateness.hours == 37
+
+
+def test_an_old_download_does_not_bring_back_a_refusal(course):
+    old = {"a_1_10_work.zip": "damaged"}
+    assert take(course, old).unplaced
+    take(course, {"a_1_20_distances.py": MODULE})
+    assert not take(course, old).unplaced
+    assert not standings(course)["1"].refusal
+    assert take(course, {"a_1_30_work.zip": "damaged"}).unplaced

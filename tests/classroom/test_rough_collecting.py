@@ -63,11 +63,14 @@ def test_each_upload_stands_or_falls_alone(course, monkeypatch):
             "tar.tar.gz": tarred({f"./hw/{LESSON.file}": version("tar"), "hw/z.txt": "z"}),
             "cut.tgz": tarred(work("cut"))[:-300],
             "seven.7z": "7z",
+            "renamed.zip": "Rar!",
+            "misnamed.rar": zipped(work("misnamed")),
+            "again/hw.tar-1.gz": tarred(work("again")),
             "rar/work.RAR": "Rar!",
             "学" * 99 + ".py": version("wide"),
         },
     )
-    tags = ["scratch", "long", "clash", "solutions", "beside", "data", "tar"]
+    tags = ["scratch", "long", "clash", "solutions", "beside", "data", "tar", "misnamed", "again"]
     assert placed(course) == {tag: tag for tag in tags} | {"学" * 85: "wide"}
     reasons = {
         "lzma": "damaged",
@@ -75,6 +78,7 @@ def test_each_upload_stands_or_falls_alone(course, monkeypatch):
         "cut": "damaged",
         "seven": ".7z",
         "rar": ".rar",
+        "renamed": "is a .rar",
     }
     assert outcome.unplaced.keys() == reasons.keys()
     assert all(words in outcome.unplaced[name] for name, words in reasons.items())

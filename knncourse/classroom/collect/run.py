@@ -174,12 +174,23 @@ def _take(
             except Refused as error:
                 refusal = str(error)
     except Refused as error:
-        return str(error)
+        return "" if _is_superseded(folder, lesson, claim, upload, clock.system) else str(error)
     except Exception as error:  # Whatever is wrong with one upload, the others are collected.
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
             raise
         return f"it could not be unpacked ({getattr(error, 'strerror', None) or error!s:.200})"
     return refusal
+
+
+def _is_superseded(
+    folder: ClassFolder, lesson: Lesson, claim: Claim, upload: Upload, system: System
+) -> bool:
+    """An old download still holds the faulty upload that a student has since replaced."""
+    origins = (Origin.load(folder.submitted(student.id, lesson)) for student in claim.students)
+    return all(
+        origin and origin.lms == system.name and 0 < upload.number < origin.upload
+        for origin in origins
+    )
 
 
 def _list_unplaced(
