@@ -353,3 +353,11 @@ def test_a_graded_cell_that_is_no_exercise_is_named(course, capsys):
     assert not command.grade(course, [LESSON], CONFINED)
     assert "`mine` is a graded cell but no exercise" in capsys.readouterr().out
     assert standings(course)["a"].marks["manhattan"] == 5
+
+
+def test_feedback_shows_a_module_as_written_and_a_slip_once(course):
+    module = hand_in(course, "a") / LESSON.file
+    module.write_bytes(f"# coding: gbk\n{module.read_text('utf-8')}\n1 / 0  # 距离\n".encode("gbk"))
+    assert code_marks(grade(course)["a"]) == FULL
+    page = feedback(course, "a")
+    assert ("距离" in page, page.count("cannot be run")) == (True, 1)

@@ -1,7 +1,9 @@
 """One student's submission of one assignment, and whether its assessment still holds."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from importlib.util import decode_source
 from pathlib import Path
 
 from knncourse import cells
@@ -73,6 +75,8 @@ class Submission:
     @property
     def module(self) -> str:
         source = self.work.modules.get(self.lesson.file, b"")
+        with suppress(SyntaxError, ValueError, LookupError):  # What Python cannot read is shown too.
+            return decode_source(source)
         return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
     @property

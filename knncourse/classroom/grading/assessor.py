@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from knncourse import cells
@@ -27,7 +28,8 @@ def assess(submission: Submission, confined: bool) -> Assessment:
         if lesson.file not in submission.work.modules:
             raise Refused(f"it does not contain {lesson.file}")
         results, flags = _judge(submission, points, confined)
-        assessment.checks = {name: _check(results[name], submission.module) for name in results}
+        shown = _without_repeated_slips(results)
+        assessment.checks = {name: _check(shown[name], submission.module) for name in results}
         assessment.flags = [*_doubts(submission, results), *flags]
         assessment.scores = {name: results[name].worth(points[name]).score for name in results}
         # A release refuses such a cell, but 0.1.0 did not.
@@ -82,6 +84,18 @@ def _judge(
                 )
                 flags.append(Flag(text, [name]))
     return results, flags
+
+
+def _without_repeated_slips(results: dict[str, Result]) -> dict[str, Result]:
+    """A page tells of a slip beside what failed, or else once, beside the first exercise."""
+    told = {(s.file, s.line) for each in results.values() if not each.passed for s in each.slips}
+    shown = dict(results)
+    for name, result in results.items():
+        if result.passed:
+            new = tuple(slip for slip in result.slips if (slip.file, slip.line) not in told)
+            told |= {(slip.file, slip.line) for slip in new}
+            shown[name] = replace(result, slips=new)
+    return shown
 
 
 def _check(result: Result, module: str) -> Check:
