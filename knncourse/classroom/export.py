@@ -48,14 +48,29 @@ def export(
     for each in filled:
         for remark in (*each.remarks, *(f"Enter by hand: {line}." for line in each.by_hand)):
             print(printable(remark))
+    has_grades = any(each.grades for each in filled)
+    steps = system.import_steps if system and has_grades else "It holds no grade yet."
     for path, rows in files.items():
         atomic_write(path, as_csv(rows))
-        print(f"Wrote {path}" + (f". {system.import_steps}" if system else ""))
+        print(f"Wrote {path}" + (f". {steps}" if system else ""))
+    for line in _marks_for_earlier_work(sheets, options):
+        print(printable(line))
     standings = (each for sheet in sheets for each in sheet.standings)
     none = (each for each in standings if each.total(options.unmarked_as_zero) is None)
     if blank := Counter(str(each.status) for each in none):
         print(f"Left {'as they are' if system else 'blank'}, not zero{tally(blank)}.")
     return not any(each.by_hand for each in filled)
+
+
+def _marks_for_earlier_work(sheets: list[Sheet], options: Options) -> list[str]:
+    return [
+        f"{each.student.id}, {sheet.lesson.name}: your mark by hand for {name} was kept, though "
+        "the work has changed since."
+        for sheet in sheets
+        for each in sheet.standings
+        for name, item in each.items.items()
+        if item.is_for_earlier_work and each.total(options.unmarked_as_zero) is not None
+    ]
 
 
 def _refuse_what_does_not_apply(

@@ -85,6 +85,7 @@ def describe(folder: ClassFolder, lesson: Lesson) -> list[str]:
     folder.master(lesson)
     with open_gradebook(folder) as gradebook:
         deadline = read_deadline(folder, gradebook, lesson)
+        names = {id_: each.name for id_, each in everyone(folder, gradebook, lesson).items()}
     if not deadline.due:
         return [f"{lesson.name} has no due date."]
     unset = "Late work costs what nbgrader_config.py says, by default nothing: see `class late`."
@@ -92,7 +93,8 @@ def describe(folder: ClassFolder, lesson: Lesson) -> list[str]:
         f"{lesson.name} is due at {as_text(deadline.due, folder.zone)}.",
         str(stored_policy(folder, lesson) or unset),
         *(
-            f"{student} has until {as_text(deadline.due + extension, folder.zone)}."
+            (f"{names[student]} ({student})" if names.get(student) else student)
+            + f" has until {as_text(deadline.due + extension, folder.zone)}."
             for student, extension in sorted(deadline.extensions.items())
             if extension
         ),

@@ -83,6 +83,11 @@ class Directory:
 def find_student(students: Iterable[Student], text: str) -> Student:
     """The one student who has this id of any kind, or else this name."""
     known = Directory(students)
+    if not known.students:
+        raise CourseError(
+            "No students are known yet. Save your class list as roster.csv in the course folder, "
+            "or collect first."
+        )
     if not (found := known.with_id(text) or known.named(text)):
         raise unknown("student", text, sorted(id_ for each in known.students for id_ in each.ids))
     # What names a student's folder always means that student.

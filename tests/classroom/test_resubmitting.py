@@ -15,6 +15,7 @@ from tests.classroom.conftest import (
     answered,
     exported,
     grade,
+    hand_in,
     mark_by_hand,
     standings,
 )
@@ -159,3 +160,20 @@ def test_an_old_download_does_not_bring_back_a_refusal(course):
     assert not take(course, old).unplaced
     assert not standings(course)["1"].refusal
     assert take(course, {"a_1_30_work.zip": "damaged"}).unplaced
+
+
+def test_commands_that_come_too_early_say_what_is_missing(course, capsys):
+    due(course, "01 17:00:00")
+    with pytest.raises(CourseError, match="No students are known yet"):
+        extend(course, LESSON, "s001", 2)
+    take(course, {"a_1_10_distances.py": MODULE})
+    exported(course, "canvas")
+    assert "It holds no grade yet." in capsys.readouterr().out
+
+
+def test_export_names_a_mark_by_hand_on_code_that_has_changed(graded, capsys):
+    mark_by_hand(graded, "s003", "minkowski", 4)
+    hand_in(graded, "s003", notebook=answered(graded, ""))
+    grade(graded)
+    exported(graded)
+    assert "s003, 01_distances: your mark by hand for minkowski" in capsys.readouterr().out

@@ -369,7 +369,7 @@ def test_the_commands_in_the_manual(course, run):
     manual = (Path(__file__).parents[2] / "docs/lms.md").read_text("utf-8")
     for command in re.findall(r"^knncourse class (.+)", manual, re.M):
         said = grade(course) if command == "grade" else run(*shlex.split(command))
-    assert "48211 has until 2027-02-03 17:00 CET" in said
+    assert "(48211) has until 2027-02-03 17:00 CET" in said
     assert rows(course)[1]["Distances (9)"] == "9.23"
 
 

@@ -75,7 +75,9 @@ class Submission:
     @property
     def module(self) -> str:
         source = self.work.modules.get(self.lesson.file, b"")
-        with suppress(SyntaxError, ValueError, LookupError):  # What Python cannot read is shown too.
+        with suppress(
+            SyntaxError, ValueError, LookupError
+        ):  # What Python cannot read is shown too.
             return decode_source(source)
         return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
