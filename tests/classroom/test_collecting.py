@@ -179,6 +179,8 @@ def test_slips_make_no_students(course):
         take(course, {LESSON.file: MODULE, NOTEBOOK: "{}"})
     with pytest.raises(CourseError, match="one entry for each student"):
         collect(course, LESSON, course.root)
+    with pytest.raises(CourseError, match="one entry for each student"):
+        collect(course, LESSON, course.root / "zips" / f"{LESSON.name}.zip")
     with pytest.raises(CourseError, match="not released"):
         collect(course, built_in().lesson("3"), course.root)
     assert not (course.root / "submitted").exists()

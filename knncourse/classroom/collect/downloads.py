@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from knncourse.classroom.archives import Entry, entries_in_folder, entries_in_zip
 from knncourse.classroom.lms import PLAIN, SYSTEMS
 from knncourse.classroom.lms.system import System, renamed
+from knncourse.course import built_in
 from knncourse.errors import CourseError
 
 _STUDENTS_OWN = re.compile(r"knnlib|notebooks|\d\d_.*|.*\.(py|ipynb)")
@@ -43,7 +44,9 @@ def _sorted_out(entries: list[Entry]) -> Download:
     strays = {str(entry.path): "it points outside its folder" for entry in entries if entry.escapes}
     entries = _unwrapped([entry for entry in entries if not entry.escapes])
     system = _maker(entries)
-    if system is PLAIN and _tops(entries) & {"knnlib", "class.json"}:
+    tops = _tops(entries)
+    is_an_assignment = any(tops == {lesson.name} for lesson in built_in().lessons)
+    if system is PLAIN and (is_an_assignment or tops & {"knnlib", "class.json"}):
         raise CourseError("Give an LMS download, or a folder with one entry for each student.")
     named = _named_by(system, entries)
     others = {str(entry.path) for entry in entries} - {str(entry.path) for entry in named}
