@@ -38,6 +38,8 @@ class Origin:
     time_from: TimeSource = TimeSource.UNKNOWN
     zone: str | None = None
     """The time zone in which the system's times were read, if one was given."""
+    local_time: str = ""
+    """The time as the system gave it, if that named no zone."""
     version: str | None = None
     """Of the knncourse that made the zip."""
     digest: str = ""

@@ -5,6 +5,7 @@ import re
 from dataclasses import asdict
 from datetime import datetime
 
+from knncourse.classroom.collect.placement import read_times_again
 from knncourse.classroom.deadlines import ShareADay, read_deadline, stored_policy
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import enrol, everyone, open_gradebook
@@ -30,6 +31,7 @@ def set_due(folder: ClassFolder, lesson: Lesson, when: str, timezone: str | None
             due = time and in_utc(time, folder.zone).replace(tzinfo=None)
             gradebook.find_assignment(lesson.name).duedate = due
             gradebook.db.commit()
+        read_times_again(folder, lesson)
         refresh(folder, lesson)
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from knncourse.classroom import schedule
+from knncourse.classroom.collect.run import collect
 from knncourse.classroom.deadlines import ShareADay, lateness, read_deadline
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.gradebook import open_gradebook
@@ -12,7 +13,7 @@ from knncourse.classroom.origin import Origin, TimeSource
 from knncourse.classroom.times import parse_time
 from knncourse.errors import CourseError
 from tests.classroom.conftest import LESSON
-from tests.classroom.downloads import attempt, take
+from tests.classroom.downloads import MODULE, attempt, take, time_of, zipped
 from tests.killing import killed_at_every_write
 
 DUE = datetime(2027, 2, 1, 17, tzinfo=UTC)
@@ -128,3 +129,14 @@ def test_setting_dates_killed_at_every_write(course):
     for folder in copies[::4]:
         settle(folder)
         assert deadline(folder).of("a").penalty(40) == 8
+
+
+def test_a_zone_that_is_given_after_collecting_corrects_the_times(course, tmp_path):
+    written = {"a": "2027-02-01 16:50", "b": "2027-02-01 16:50 UTC", "edited": "2027-02-01 16:50"}
+    files = {f"{student}/timestamp.txt": time for student, time in written.items()}
+    files |= {f"{student}/distances.py": MODULE for student in written}
+    (download := tmp_path / "all.zip").write_bytes(zipped(files))
+    collect(course, LESSON, download)
+    (course.submitted("edited", LESSON) / "timestamp.txt").write_text("2027-02-01 01:00:00 UTC")
+    schedule.set_due(course, LESSON, "2027-02-01 17:00", "Asia/Kathmandu")
+    assert [time_of(course, student)[11:16] for student in written] == ["11:05", "16:50", "01:00"]

@@ -21,32 +21,32 @@ class Clock:
     ) -> None:
         self.system, self.zone = system, zone
         self.date_order = date_order(student.time for student in known.students)
-        times = [time for upload in uploads if (time := self._of_files(upload))]
+        times = [in_utc(time, zone) for upload in uploads if (time := _of_files(upload))]
         self.files_keep_times = system.keeps_file_dates and _are_spread(times)
 
     def time_of(
         self, upload: Upload, listed: str, work: Work
     ) -> tuple[datetime | None, TimeSource]:
-        """The time in UTC, and where it came from. `listed` is what a table says, if anything."""
+        """The time as given, and its source. `listed` is what a table says, if anything."""
         if listed.strip("-"):
             if not (time := parse_time(listed, self.date_order)):
                 raise Refused(
                     f"its time in the table, {listed!r}, is not clear; write it as {EXAMPLE}"
                 )
-            return in_utc(time, self.zone), TimeSource.TABLE
+            return time, TimeSource.TABLE
         times = {
             TimeSource.FILE_NAME: upload.time,
             # Through an LMS, such a file is the student's own.
             TimeSource.TIMESTAMP: _in_timestamp_file(upload) if self.system is PLAIN else None,
-            TimeSource.FILE_DATE: self._of_files(upload) if self.files_keep_times else None,
+            TimeSource.FILE_DATE: _of_files(upload) if self.files_keep_times else None,
             TimeSource.STUDENT: work.manifest.created if work.manifest else None,
         }
-        found = ((in_utc(time, self.zone), source) for source, time in times.items() if time)
+        found = ((time, source) for source, time in times.items() if time)
         return next(found, (None, TimeSource.UNKNOWN))
 
-    def _of_files(self, upload: Upload) -> datetime | None:
-        times = (in_utc(entry.modified, self.zone) for entry in upload.entries if entry.modified)
-        return max(times, default=None)
+
+def _of_files(upload: Upload) -> datetime | None:
+    return max((entry.modified for entry in upload.entries if entry.modified), default=None)
 
 
 def _are_spread(times: list[datetime]) -> bool:

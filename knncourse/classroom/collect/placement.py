@@ -2,13 +2,16 @@
 
 import shutil
 from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
 from knncourse.classroom.archives import Refused
 from knncourse.classroom.contents import read_work
+from knncourse.classroom.deadlines import handed_in
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.origin import Origin, TimeSource
+from knncourse.classroom.times import in_utc
 from knncourse.classroom.work import Work
 from knncourse.judge import Lesson
 from knncourse.storage import atomic_write
@@ -57,6 +60,16 @@ def place(folder: ClassFolder, lesson: Lesson, student: str, work: Work, origin:
     return Placed.REPLACED if existed else Placed.NEW
 
 
+def read_times_again(folder: ClassFolder, lesson: Lesson) -> None:
+    """Those collected before the class had a time zone, unless the instructor corrected them."""
+    for student in folder.students_who_submitted(lesson) if folder.zone else ():
+        for version in (folder.submitted(student, lesson), *folder.versions(student, lesson)):
+            old = Origin.load(version)
+            if old and old.local_time and not old.zone and handed_in(version) == old.time:
+                time = in_utc(datetime.fromisoformat(old.local_time), folder.zone)
+                _write_origin(version, replace(old, time=time, zone=str(folder.zone)))
+
+
 def _work_in(submission: Path, lesson: Lesson) -> Work:
     try:
         return read_work(submission, lesson)
@@ -77,6 +90,7 @@ def _bring_up_to_date(submission: Path, before: Origin, origin: Origin) -> Place
         now = replace(now, notes=(*notes, *origin.notes))
     if _has_a_better_time(origin, before):
         now = replace(now, time=origin.time, time_from=origin.time_from, zone=origin.zone)
+        now = replace(now, local_time=origin.local_time)
     if now.time != before.time:
         _write_origin(submission, now)
     elif now != before:

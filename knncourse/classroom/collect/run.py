@@ -22,6 +22,7 @@ from knncourse.classroom.lms.system import Claim, ClassList, Sender, System, Upl
 from knncourse.classroom.origin import Origin
 from knncourse.classroom.roster import class_for, roster_file
 from knncourse.classroom.students import Directory
+from knncourse.classroom.times import in_utc
 from knncourse.judge import Lesson
 from knncourse.storage import atomic_write, read_json
 
@@ -152,9 +153,10 @@ def _take(
             lms=clock.system.name,
             upload=upload.number,
             late=upload.is_late,
-            time=time and time.replace(microsecond=0),
+            time=time and in_utc(time, clock.zone).replace(microsecond=0),
             time_from=source,
             zone=str(clock.zone) if clock.zone else None,
+            local_time=time.isoformat(timespec="seconds") if time and not time.tzinfo else "",
             version=work.manifest.version if work.manifest else None,
             digest=work.digest,
             members=tuple(sorted(each.id for each in claim.group)),
