@@ -109,7 +109,7 @@ BOUNDS: Rules = (
 ARGUMENTS: Rules = (
     (18, VALUE, "A", ("abs(A)", "-A", "A ** 2", "A + 1", "A - 1", "A.T", "[A]", "A.copy()")),
     (10, VALUE, "A", ("np.asarray(A, dtype=float)", "A.point", "A.index", "A[:k]")),
-    (10, VALUE, "A", ("HELPER(A)", "sorted(A)", "A.lower()")),
+    (10, VALUE, "A", ("HELPER(A)", "sorted(A)", "np.sum(A)", "A.lower()")),
     (6, VALUE, "A", ("np.asarray(TABLE)[A]", "A[:, -1:]")),
     (3, VALUE, "A", ("A[NAME]", "A - NAME", "A + NUMBER")),
 )
