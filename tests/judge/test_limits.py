@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from knncourse.feedback.text import message
 from knncourse.judge import processes, watchdog
 from tests.catalogue import right, wrong
 from tests.judge import CONFINED, MANHATTAN, check, check_lesson, failing
@@ -72,7 +73,7 @@ def test_an_orphan_does_not_outlive_the_check(solved, tmp_path, monkeypatch, can
     parent = f"import subprocess as s; open({str(record)!r}, 'w').write(str(s.Popen({orphan}).pid))"
     start = f"import subprocess, sys\nsubprocess.run([sys.executable, '-S', '-c', {parent!r}])"
     right("manhattan", "", MANHATTAN, above=start).write_into(solved.root)
-    assert check(solved, "manhattan").passed
+    assert message(check(solved, "manhattan")) == ""
     with suppress(psutil.NoSuchProcess):
         child, deadline = psutil.Process(int(record.read_text())), time.monotonic() + 30
         while child.status() != psutil.STATUS_ZOMBIE:

@@ -98,9 +98,9 @@ def selection_mistakes(read: Reader, frame: Callable[[str], str]) -> tuple[Mista
             example="i = np.unique(d, return_index=True)[1][:k]",
         ),
         mistake(
-            "positions in a copy",
-            "The indices are always 0 to k - 1, so they are positions in a sorted or shortened "
-            "copy. They must be positions in the input. Keep each original index beside its value.",
+            "always the first k positions",
+            "The indices are always 0 to k - 1. Either nothing is sorted by value, or they are "
+            "positions in a sorted copy. Sort by value, and keep each original index beside it.",
             lambda row, chosen, k: sorted(chosen) == list(range(k)),
             example="d.sort()\ni = np.argsort(d)[:k]",
         ),
