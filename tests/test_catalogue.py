@@ -12,10 +12,6 @@ from tests.catalogue import answers, write_solved
 ANSWERS = answers()
 WRONG = [answer for answer in ANSWERS if answer.mistake]
 DRAWN = [answer for answer in WRONG if built_in().exercise(answer.exercise).draw][::6]
-SLIPS = [
-    pytest.param(answer, marks=[pytest.mark.slow] * bool(number % 4))
-    for number, answer in enumerate(answer for answer in WRONG if not answer.has_a_name)
-]
 
 
 class JudgeThatLendsNothing(Judge):
@@ -59,7 +55,7 @@ def test_a_known_mistake_is_named(answer, check, monkeypatch):
         assert "Likely mistake" in result_html(result)
 
 
-@pytest.mark.parametrize("answer", SLIPS, ids=str)
+@pytest.mark.parametrize("answer", [a for a in WRONG if not a.has_a_name], ids=str)
 def test_a_slip_gets_a_line_or_a_pattern_and_no_wrong_name(answer, check):
     result = check(answer)
     found = result.diagnosis

@@ -270,10 +270,10 @@ def test_a_kill_at_any_write_gives_no_wrong_grade_and_the_next_run_finishes(grad
     copies = killed_at_every_write(graded.root, lambda: run(graded))
     assert len(copies) > 8
     for course in map(ClassFolder.open, copies):
-        assert standings(course)["s001"].total() in (None, TOTAL + 2)
+        assert standings(course)["s001"].total() is None  # The mark was for another answer.
         run(course)
         standing = standings(course)["s001"]
-        assert (standing.total(), len(standing.flags)) == (TOTAL + 2, 1)
+        assert (standing.total(), sum(code_marks(standing).values())) == (None, TOTAL)
         for kept in ("feedback", "autograded", "assessments"):
             assert contents(course.root / kept) == contents(graded.root / kept)
 

@@ -41,7 +41,7 @@ def workspace(tmp_path):
 
 
 def run(workspace, code):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(workspace / "cache"), "NUMBA_OPT": "0"}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(workspace / "cache")}
     command = [sys.executable, "-B", "-c", ASK + code]
     result = subprocess.run(command, cwd=workspace, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
@@ -67,7 +67,6 @@ edit('# Always', '# Ever'); ask()
     ]
 
 
-@pytest.mark.slow
 def test_the_index_runs_on_other_working_kernels(tmp_path):
     working = (None, "arrays are made on every call")
     chosen = {answer.exercise: answer for answer in ANSWERS[::-1] if answer.mistake in working}
