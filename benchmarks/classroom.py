@@ -74,7 +74,7 @@ def open_the_marking_page(cwd: Path) -> None:
     began = time.perf_counter()
     line = [sys.executable, "-m", "knncourse", "class", "mark", "1", "--no-browser"]
     with psutil.Popen(line, cwd=cwd, stdout=subprocess.PIPE, text=True) as server:
-        url = next(line.split()[-1] for line in server.stdout if "token=" in line)
+        url = next(line.split()[-1] for line in server.stdout if line.startswith("Mark at"))
         with build_opener(ProxyHandler({})).open(url) as page:
             page.read()
         took, used = time.perf_counter() - began, sum(server.cpu_times()[:2])
