@@ -71,7 +71,7 @@ def test_the_demo(tmp_path):
 @pytest.mark.parametrize("command", BENCHMARKS)
 def test_benchmarks_start(command):
     """They take minutes, so this only shows that each imports and accepts its arguments."""
-    if "search" in command:
+    if "search" in command or "approximate" in command:
         pytest.importorskip("faiss", reason="the peers are not installed")
     assert "usage:" in run_module(*command.split(), "--help", cwd=ROOT)
 
