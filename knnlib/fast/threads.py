@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 # The cores that this process may use, unless the variable NUMBA_NUM_THREADS
 # says otherwise.
-CORES: int = config.NUMBA_NUM_THREADS
+CORES: int = vars(config)["NUMBA_NUM_THREADS"]
 
 _blas_setting = RLock()
 

@@ -59,7 +59,7 @@ def _call(kernel: Any, compiled: bool, *arguments: Any) -> Any:
         raise CompileError("the line @kernel is missing from above the function")
 
     from numba import typeof
-    from numba.core.runtime import _nrt_python as runtime
+    from numba.core.runtime import _nrt_python as runtime  # type: ignore[attr-defined, unused-ignore]
 
     if refusal := _compile(kernel, tuple(map(typeof, arguments))):
         raise compile_error(refusal) from None
