@@ -144,3 +144,9 @@ def test_each_failed_part_is_diagnosed_and_each_cause_explained_once(solved):
     assert len({each.pointer for each in found if each.pointer}) == sum(
         bool(d.pointer) for d in found
     )
+
+
+def test_a_constant_that_shares_its_line_does_not_stop_the_check(solved):
+    above = "SCALE = 2; OTHERS = (\n    1,\n)"
+    wrong("manhattan", "", GAPS + "return gaps.sum() * SCALE", above).write_into(solved.root)
+    assert check(solved, "manhattan").diagnosis.lines

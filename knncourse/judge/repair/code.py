@@ -93,7 +93,8 @@ def _definitions(source: str) -> list[tuple[str, Unit]]:
         unit = Unit(first, "\n".join(lines[first - 1 : node.end_lineno]) + "\n")
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             found.append((node.name, unit))
-        elif isinstance(node, ast.Assign) and not node.col_offset:
+        # An assignment may share its line with the start of another statement.
+        elif isinstance(node, ast.Assign) and not node.col_offset and statements_in(unit.text):
             found += [(each.id, unit) for each in node.targets if isinstance(each, ast.Name)]
     return found
 
