@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from collections.abc import Collection
+from importlib.util import decode_source
 from pathlib import Path
 
 from knncourse.worker.statements import parse, read_statements
@@ -37,6 +38,14 @@ def with_stubs(source: str, keep: Collection[str] = ()) -> str:
 
 def without_markers(source: str) -> str:
     return _MARKER.sub("", source)
+
+
+def text_of(module: bytes) -> str:
+    """Anyone's module as Python reads it or, if it cannot, as nearly as may be."""
+    try:
+        return decode_source(module)
+    except (SyntaxError, ValueError, LookupError):
+        return io.StringIO(module.decode("utf-8-sig", "replace"), newline=None).read()
 
 
 def statements_in(source: str | bytes) -> list[ast.stmt]:

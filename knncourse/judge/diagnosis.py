@@ -13,12 +13,13 @@ from knncourse.judge.experiments import Experiments
 from knncourse.judge.explanations import describe_ending
 from knncourse.judge.model import Mistake
 from knncourse.judge.patterns import pattern_in
-from knncourse.judge.repair.code import Code, own_code, text_of, with_body
+from knncourse.judge.repair.code import Code, own_code, with_body
 from knncourse.judge.repair.scope import Scope, parameters_in
 from knncourse.judge.repair.search import Repair, Search
 from knncourse.judge.result import Diagnosis
 from knncourse.judge.shrinker import shrink
 from knncourse.judge.trial import Failure, Trial
+from knncourse.source import text_of
 from knncourse.worker.verdicts import Verdict
 
 SHRINKING, SEARCHING = 150_000, 650_000

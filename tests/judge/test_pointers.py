@@ -10,7 +10,7 @@ from knncourse.feedback.text import as_json, message
 from knncourse.judge import Mistake, diagnosis
 from knncourse.judge.judge import Judge
 from tests.catalogue import wrong
-from tests.judge import CONFINED, check
+from tests.judge import CONFINED, check, edit
 
 GAPS = "gaps = np.abs(np.asarray(a, float) - np.asarray(b, float))\n"
 BALL = """
@@ -150,3 +150,9 @@ def test_a_constant_that_shares_its_line_does_not_stop_the_check(solved):
     above = "SCALE = 2; OTHERS = (\n    1,\n)"
     wrong("manhattan", "", GAPS + "return gaps.sum() * SCALE", above).write_into(solved.root)
     assert check(solved, "manhattan").diagnosis.lines
+
+
+def test_a_line_is_quoted_in_the_modules_own_encoding(solved):
+    wrong("manhattan", "", GAPS + "return gaps.mean()  # 距离").write_into(solved.root)
+    edit(solved, lambda source: ("# coding: gbk\n" + source.decode()).encode("gbk"))
+    assert check(solved, "manhattan").diagnosis.quoted.endswith("# 距离")

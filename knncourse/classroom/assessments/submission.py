@@ -1,9 +1,7 @@
 """One student's submission of one assignment, and whether its assessment still holds."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from importlib.util import decode_source
 from pathlib import Path
 
 from knncourse import cells
@@ -15,6 +13,7 @@ from knncourse.classroom.contents import read_work
 from knncourse.classroom.folder import ClassFolder
 from knncourse.classroom.work import Work
 from knncourse.judge.model import Lesson
+from knncourse.source import text_of
 from knncourse.storage import read_json
 from knncourse.student.assignment import ASSIGNMENT_FILE
 
@@ -74,12 +73,7 @@ class Submission:
 
     @property
     def module(self) -> str:
-        source = self.work.modules.get(self.lesson.file, b"")
-        with suppress(
-            SyntaxError, ValueError, LookupError
-        ):  # What Python cannot read is shown too.
-            return decode_source(source)
-        return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        return text_of(self.work.modules.get(self.lesson.file, b""))
 
     @property
     def fingerprint(self) -> str:

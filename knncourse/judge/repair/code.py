@@ -1,7 +1,6 @@
 """The part of a student's module that an exercise rests on, and edits to its text."""
 
 import ast
-import io
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -9,7 +8,7 @@ from itertools import pairwise
 from textwrap import dedent, indent
 from typing import Any
 
-from knncourse.source import function_source, statements_in, with_stubs
+from knncourse.source import function_source, statements_in, text_of, with_stubs
 
 MAX_CHARACTERS = 20_000
 
@@ -63,10 +62,6 @@ def together(*edits: Edit) -> list[Splice]:
     """The splices of several edits to one statement, or none if they overlap."""
     splices = sorted(splice for edit in edits for splice in edit.splices())
     return splices if all(one[1] <= other[0] for one, other in pairwise(splices)) else []
-
-
-def text_of(module: bytes) -> str:
-    return io.StringIO(module.decode("utf-8-sig", "replace"), newline=None).read()
 
 
 def own_code(module: bytes, name: str, given: str, others: Collection[str]) -> Code:
