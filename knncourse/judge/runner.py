@@ -116,7 +116,7 @@ class Runner:
                 fatal=list(self._fatal),
             )
             can_skip = worker.at not in self._fatal and len(self._fatal) < MAX_FATAL_STATEMENTS
-            if not (worker.has_ended and worker.at and can_skip):
+            if not (reply.verdict and worker.has_ended and worker.at and can_skip):
                 self.slips = self._fatal | worker.slips
                 return reply
             self._fatal[worker.at] = reply

@@ -41,6 +41,7 @@ class Watchdog:
         self._pid, self._scratch, self._kill = pid, scratch, kill
         self._call: _Call | None = None
         self._used = self._waited = self._memory_before = 0.0
+        self._readings: dict[psutil.Process, float] = {}
         self._retired = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -71,16 +72,18 @@ class Watchdog:
         call, worker = self._call, psutil.Process(self._pid)
         if worker.status() == psutil.STATUS_ZOMBIE:  # A child may be holding the line open.
             return Verdict.CRASH
-        used = memory = 0.0
-        statuses = []
+        memory, statuses = 0.0, []
         for member in _family(worker):
             with suppress(psutil.Error), member.oneshot():
-                used += sum(member.cpu_times()[:2])
+                # Only what a member adds counts, so the total does not jump as members come and go.
+                reading = sum(member.cpu_times()[:2])
+                self._used += reading - self._readings.get(member, reading)
+                self._readings[member] = reading
                 memory += member.memory_info().rss
                 statuses.append(member.status())
                 if statuses[-1] == psutil.STATUS_STOPPED:
                     member.resume()
-        self._used = used
+        used = self._used
         self.is_tidy = memory < MEMORY_BYTES / 2 and len(statuses) <= 1 + (sys.platform == "win32")
         if memory > MEMORY_BYTES or len(statuses) > MAX_PROCESSES:
             return Verdict.MEMORY

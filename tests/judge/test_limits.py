@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 
 import psutil
@@ -26,6 +27,16 @@ def test_a_clock_that_leaps_changes_no_mark(solved, monkeypatch):
         monkeypatch.setattr(time, clock, lambda: 3600.0 * next(hours))
     right("manhattan", "", MANHATTAN, "import time; time.sleep(0.2)").write_into(solved.root)
     assert failing(check_lesson(solved)) == set()
+
+
+def test_time_that_a_process_reports_when_first_seen_is_not_charged(solved, monkeypatch):
+    """Wine gives every process the age of the one that asks."""
+    aged = wraps(psutil.Process.cpu_times)(lambda _: (500.0, 0.0))
+    monkeypatch.setattr(psutil.Process, "cpu_times", aged)
+    helper = [sys.executable, "-S", "-c", "import time; time.sleep(0.3)"]
+    start = f"import subprocess, time\n_ = time.sleep(0.2), subprocess.run({helper})"
+    right("manhattan", "", MANHATTAN, above=start).write_into(solved.root)
+    assert message(check(solved, "manhattan")) == ""
 
 
 @needs_linux
