@@ -66,9 +66,9 @@ class Connection:
         self.at, self.slips = None, {}
         return self._exchange(("load", request), IMPORT_SECONDS, [])
 
-    def call(self, case: dict[str, Any], seconds: float, **request: Any) -> Reply:
+    def call(self, action: str, case: dict[str, Any], seconds: float, **request: Any) -> Reply:
         request |= {"arguments": ready(case).packed, "seconds": seconds}
-        return self._exchange(("call", request), seconds, list(case))
+        return self._exchange((action, request), seconds, list(case))
 
     def close(self) -> None:
         self.watchdog.retire()
@@ -90,7 +90,7 @@ class Connection:
             self._kill()
             verdict = self.watchdog.verdict or Verdict.CRASH
             return Reply(verdict=verdict, detail=str(self._exit_code))
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
             self._kill()
             return Reply(verdict=Verdict.UNREADABLE)
         self.has_ended |= "last" in fields

@@ -9,23 +9,26 @@ from knncourse.judge.common_mistakes import COMMON_MISTAKES, REMEMBERS
 from knncourse.judge.course import Course
 from knncourse.judge.display import show_answer, show_call
 from knncourse.judge.evidence import Evidence
+from knncourse.judge.examples import Examples
 from knncourse.judge.experiments import Experiments
 from knncourse.judge.explanations import describe_ending
 from knncourse.judge.model import Mistake
 from knncourse.judge.patterns import pattern_in
-from knncourse.judge.repair.code import Code, own_code, with_body
+from knncourse.judge.repair.code import Code, own_code
+from knncourse.judge.repair.proof import Repair
 from knncourse.judge.repair.scope import Scope, parameters_in
-from knncourse.judge.repair.search import Repair, Search
+from knncourse.judge.repair.search import Search
 from knncourse.judge.result import Diagnosis
 from knncourse.judge.shrinker import shrink
 from knncourse.judge.trial import Failure, Trial
 from knncourse.source import text_of
+from knncourse.worker.kinds import kind_of
 from knncourse.worker.verdicts import Verdict
 
-SHRINKING, SEARCHING = 150_000, 650_000
+SHRINKING, SEARCHING = 150_000, 850_000
 """The effort that each may take."""
-AFTER_A_NAME = 0.15
-"""The share of a search that a whole class is given, once a mistake has been named."""
+NAMED_AT_HOME, NAMED_IN_CLASS = 0.65, 0.12
+"""The share of a search that is left once a mistake has been named."""
 _REPEATABLE = (Verdict.WRONG, Verdict.ERROR, Verdict.CHANGED, Verdict.OVER_BUDGET)
 
 
@@ -34,6 +37,7 @@ class Diagnoser:
         self.course, self.trial, self.exercise = course, trial, trial.exercise
         self.lesson, self.module = course.lesson_of(trial.exercise), module
         self.experiments = Experiments(trial, SEARCHING)
+        self.examples = Examples(self.experiments, course.library[self.lesson.file])
         self._repairs: list[Repair] = []
         self._is_brief = is_brief
 
@@ -42,6 +46,8 @@ class Diagnoser:
         explained = set()
         for failure in failures:
             diagnosis = self._diagnose(failure)
+            if len(failures) == 1 and self._can_repeat(failure) and not _says_why(diagnosis):
+                diagnosis = next(self._diagnose_others(failure), diagnosis)
             cause = diagnosis.mistake or diagnosis.lines or diagnosis.pattern
             if cause and cause in explained:
                 texts = dict.fromkeys(("mistake", "advice", "pointer", "quoted", "edit"), "")
@@ -55,17 +61,13 @@ class Diagnoser:
         mistake, repair, pattern = None, None, ""
         if not failure.reply.on_import:
             failure, mistake = self._investigate(failure)
-        if (
-            failure.verdict in _REPEATABLE
-            and not failure.reply.on_import
-            and mistake is not REMEMBERS
-        ):
-            samples = self.experiments.samples
-            if mistake and self._is_brief:
-                effort = self.experiments.effort
-                effort.left = min(effort.left, AFTER_A_NAME * SEARCHING)
+        if self._can_repeat(failure) and mistake is not REMEMBERS:
+            samples, effort = self.experiments.samples, self.experiments.effort
+            if mistake:
+                share = NAMED_IN_CLASS if self._is_brief else NAMED_AT_HOME
+                effort.left = min(effort.left, share * SEARCHING)
             repair = self._repair(failure)
-            if mistake and repair and self._would_pass(mistake, failure):
+            if mistake and repair and self.examples.rules_out(mistake, failure):
                 mistake = None
             if not (repair or mistake):
                 pattern = pattern_in(failure, samples, self.exercise)
@@ -85,6 +87,23 @@ class Diagnoser:
             if mistake
             else diagnosis
         )
+
+    def _diagnose_others(self, shown: Failure) -> Iterator[Diagnosis]:
+        """Of two faults, one may be plain to see on another input."""
+        failures = [each.failure for each in self.experiments.samples if each.failure]
+        if raising := [each for each in failures if each.verdict is Verdict.ERROR]:
+            yield from filter(_says_why, [self._diagnose(raising[0])])
+        for part in (each for each in self.exercise.parts if each is not shown.part):
+            for other in [f for f in failures if f.part is part and f.verdict is Verdict.WRONG][:1]:
+                evidence = Evidence(self.trial, other, other.case)
+                # A mistake's test may assume that the earlier parts pass, so ask for more.
+                mistake = evidence.first_that_fits(self.exercise.mistakes)
+                if mistake and self.examples.answers_alike(mistake, other):
+                    found = self._diagnose(other)
+                    yield from [found] * (found.mistake == mistake.name)
+
+    def _can_repeat(self, failure: Failure) -> bool:
+        return failure.verdict in _REPEATABLE and not (failure.stub or failure.reply.on_import)
 
     def _investigate(self, failure: Failure) -> tuple[Failure, Mistake | None]:
         trial, candidates = self.trial, [failure]
@@ -112,7 +131,9 @@ class Diagnoser:
         is_spent = self.experiments.effort.left <= 0
         if is_spent or not self._code or failure.part not in self.experiments.parts:
             return None
-        found = Search(self.experiments, self._code, self._scope(failure), failure).run()
+        found = Search(
+            self.experiments, self._code, self._scope(failure), failure, self.examples.units
+        ).run()
         self._repairs += filter(None, [found])
         return found
 
@@ -121,27 +142,11 @@ class Diagnoser:
         given = [library[each.file] for each in self.course.lessons]
         parameters = parameters_in([*given, *(unit.text for unit in self._code)])
         beside = parameters_in([library[self.lesson.file]]).items()
-        numbers = {name for name, value in failure.case.items() if isinstance(value, int | float)}
         return Scope(
             parameters,
-            frozenset({"p", *numbers}),
             tuple(name for name, taken in beside if len(taken) == 1 and name != self.exercise.name),
+            {name: kind_of(value) for name, value in failure.case.items()},
         )
-
-    def _would_pass(self, mistake: Mistake, failure: Failure) -> bool:
-        """A mistake whose own example passes the case cannot be why the student's code fails it."""
-        if not mistake.example or mistake not in self.exercise.mistakes:
-            return False
-        self.trial.runner.restart()
-        unit = next(u for u in self._code if getattr(u.tree, "name", None) == self.exercise.name)
-        example = with_body(
-            self.course.library[self.lesson.file], self.exercise.name, mistake.example
-        )
-        passes = not self.experiments.running([(unit.line, example)]).attempt(
-            failure.part, failure.case
-        )
-        self.trial.runner.holds_secrets = True
-        return passes
 
     @cached_property
     def _code(self) -> Code:
@@ -173,6 +178,10 @@ class Diagnoser:
             frames = "" if failure.stub == exercise.name else frames.rstrip()
             return replace(diagnosis, reason=reason, mistake=name, advice=advice, frames=frames)
         return diagnosis
+
+
+def _says_why(diagnosis: Diagnosis) -> bool:
+    return bool(diagnosis.mistake or diagnosis.lines)
 
 
 def without_student_text(diagnosis: Diagnosis) -> Diagnosis:

@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from knncourse.judge.cases import ready
+from knncourse.judge.cases import ReadyCase, ready
 from knncourse.judge.model import Case, Part
 from knncourse.judge.reply import Reply
 from knncourse.judge.runner import Definitions
 from knncourse.judge.trial import Failure, Trial
+from knncourse.worker.verdicts import Verdict
 
 # Effort is in units of about a microsecond.
-CALL, LINE, NUMBER = 300, 2, 0.3
+CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.7, 1, 0.1
+HANGING = 550_000
 SAMPLES_A_PART, SMALL = 10, 400
 BACKSTOP_SECONDS = 10
 """For code whose few lines each take a long time, which the count cannot see."""
@@ -32,10 +34,25 @@ class Effort:
 @dataclass(frozen=True, eq=False)
 class Sample:
     part: Part
-    case: Case
+    case: ReadyCase
+    reply: Reply
     failure: Failure | None
-    lines_run: frozenset[int]
-    steps: int
+
+    @property
+    def steps(self) -> int:
+        return self.reply.counts.get("steps", 0)
+
+    @property
+    def weight(self) -> int:
+        """Roughly in proportion to the time that it takes."""
+        return 1 + self.steps + self.case.size
+
+    @property
+    def steps_allowed(self) -> int:
+        """A small edit does not take many times the steps, unless it never ends."""
+        if self.failure and self.failure.verdict is Verdict.OVER_BUDGET and self.steps > 5_000:
+            return self.steps // 2
+        return 3 * self.steps + min(400 + 10 * self.case.size, 1_200)
 
 
 class Experiments(Trial):
@@ -44,7 +61,7 @@ class Experiments(Trial):
         self.effort = Effort(effort)
         self.definitions: Definitions = ()
         self.parts = [part for part in self.exercise.parts if part.seconds < COSTLY_SECONDS]
-        self._last, self._steps = Reply(), 0
+        self._judged: dict[tuple[object, ...], Sample] = {}
         self._at_most = self.runner.spent + BACKSTOP_SECONDS
 
     def running(self, definitions: Definitions) -> Self:
@@ -55,27 +72,49 @@ class Experiments(Trial):
         return edited
 
     def run(self, case: Case, seconds: float, limits: Mapping[str, int]) -> Reply:
-        numbers = ready(case).size
         # Enough for any slow but finite answer. An edit may well make a loop endless.
-        steps = self._steps or min(3_000 + 150 * numbers, 1_000_000)
-        reply = self.runner.run(case, seconds, {**limits, "steps": steps}, self.definitions)
-        self.effort.left -= CALL + NUMBER * numbers + LINE * max(0, reply.counts.get("steps", 0))
-        if (reply.verdict and reply.verdict.is_slow) or self.runner.spent > self._at_most:
-            self.effort.left = 0
-        self._last = reply
+        steps = min(3_000 + 150 * ready(case).size, 1_000_000)
+        reply = self.runner.run(case, seconds, {"steps": steps, **limits}, self.definitions)
+        self._charge(reply, CALL + NUMBER * ready(case).size)
         return reply
 
-    def sample(self, part: Part, case: Case) -> Sample:
-        case = ready(case)
-        failure = self.attempt(part, case)
-        return Sample(part, case, failure, self._last.lines_run, self._last.counts.get("steps", 0))
+    def sample(self, part: Part, case: Case, **steps: int) -> Sample:
+        case, limits = ready(case), part.limits_for(case)
+        reply = self.run(case, part.seconds, limits | steps)
+        return Sample(part, case, reply, self.failure_in(reply, part, case, limits))
 
     def repeat(self, earlier: Sample) -> Sample:
-        """A small edit does not take many times the steps, unless it never ends."""
-        self._steps = 3 * earlier.steps + min(400 + 10 * ready(earlier.case).size, 1_200)
-        sample = self.sample(earlier.part, earlier.case)
-        self._steps = 0
-        return sample
+        return self.sample(earlier.part, earlier.case, steps=earlier.steps_allowed)
+
+    def repeat_each(self, earlier: Sample, variants: list[Definitions]) -> list[Sample]:
+        """How each of many versions of the code fares on one case. They go in one message."""
+        part, case, limits = earlier.part, earlier.case, earlier.part.limits_for(earlier.case)
+        budgets = limits | {"steps": earlier.steps_allowed}
+        seconds = 0.15 + 2e-5 * len(variants) * earlier.weight
+        whole = self.runner.run_each(case, seconds, budgets, variants)
+        self._charge(whole, CALL + len(variants) * (VARIANT + NUMBER * case.size))
+        if len(whole.each) != len(variants):
+            return [Sample(part, case, whole, Failure(part, case, whole, Verdict.CRASH))] * len(
+                variants
+            )
+        found = []
+        for reply in whole.each:
+            counts = map(reply.counts.get, limits)
+            key = (earlier, reply.digest or reply.error, reply.trail, reply.changed, *counts)
+            if key not in self._judged:
+                self._judged[key] = Sample(
+                    part, case, reply, self.failure_in(reply, part, case, limits)
+                )
+                self.effort.left -= VERIFYING * bool(reply.digest)
+            found.append(self._judged[key])
+        return found
+
+    def _charge(self, reply: Reply, effort: float) -> None:
+        lines, calls = (max(0, reply.counts.get(name, 0)) for name in ("steps", "python_calls"))
+        self.effort.left -= effort + LINE * lines + PYTHON_CALL * calls
+        self.effort.left -= HANGING * bool(reply.verdict and reply.verdict.is_slow)
+        if self.runner.spent > self._at_most:
+            self.effort.left = 0
 
     @cached_property
     def samples(self) -> list[Sample]:

@@ -65,6 +65,9 @@ class Part:
     seconds: float = 1
     """Processor time for one call: a backstop, some hundred times what a right answer takes."""
 
+    def limits_for(self, case: Case) -> dict[str, int]:
+        return {budget.meter: int(budget.limit(case)) for budget in self.budgets}
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -101,6 +104,11 @@ class Exercise:
     @property
     def points(self) -> int:
         return sum(part.points for part in self.parts)
+
+    def answer_in(self, value: Any) -> Any:
+        """What the function itself returned. A harness's report begins with that."""
+        is_a_report = self.harness and isinstance(value, dict)
+        return next(iter(value.values()), None) if is_a_report else value
 
     @property
     def gate(self) -> Part:

@@ -23,7 +23,7 @@ def pattern_in(shown: Failure, samples: Sequence[Sample], exercise: Exercise) ->
         for each in failures
         if (each.verdict, each.reply.error) == (shown.verdict, shown.reply.error)
     ]
-    passing = [sample.case for sample in samples if not sample.failure]
+    passing: list[Case] = [sample.case for sample in samples if not sample.failure]
     sentences = (_of_inputs([each.case for each in alike], passing), _of_results(alike, exercise))
     return " ".join(filter(None, sentences))
 
@@ -136,10 +136,7 @@ _RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], Any]] = {
 
 
 def _of_results(failures: list[Failure], exercise: Exercise) -> str:
-    def answer(value: Any) -> Any:  # A harness's report begins with it.
-        is_a_report = exercise.harness and isinstance(value, dict)
-        return next(iter(value.values()), None) if is_a_report else value
-
+    answer = exercise.answer_in
     pairs = [
         _first_difference(answer(each.reply.value), answer(each.expected)) for each in failures
     ]

@@ -4,8 +4,9 @@ import ast
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from knncourse.judge.repair.code import Code, Edit
-from knncourse.judge.repair.search import Repair
+from knncourse.judge.repair.code import Code
+from knncourse.judge.repair.proof import Repair
+from knncourse.judge.repair.versions import Edit
 from knncourse.judge.trial import Failure
 from knncourse.worker.verdicts import Verdict
 
@@ -27,7 +28,7 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
         for group in SequenceMatcher(None, old, new, False).get_grouped_opcodes(1):
             for kind, start, stop, since, until in group:
                 if kind == "equal":
-                    diff += [f"  {line}" for line in old[start:stop] if '"""' not in line]
+                    diff += [f"  {line}" for line in old[start:stop] if line.strip()]
                     continue
                 lines += [unit.line + place for place in range(start, stop)]
                 diff += [f"- {line}" for line in old[start:stop]]

@@ -34,8 +34,12 @@ class Reply:
     counts: Mapping[str, int] = field(default_factory=dict)
     lines_run: frozenset[int] = frozenset()
     """Of the exercise's module, if its steps were counted."""
+    kinds: Mapping[int, int] = field(default_factory=dict)
+    """Of each expression that was noted."""
     on_import: bool = False
     """Whether the cause lies in loading the module, and not in the call."""
+    each: tuple["Reply", ...] = ()
+    """If several versions of the code were called. Equal replies are one object."""
 
 
 def read_reply(fields: Any, arguments: list[str]) -> Reply:
@@ -45,6 +49,8 @@ def read_reply(fields: Any, arguments: list[str]) -> Reply:
         if fields.get(name)
     }
     verdict = Verdict(fields["verdict"]) if "verdict" in fields else None
+    each = fields.get("each", ())
+    distinct = {packed: read_reply(wire.unpack(packed), arguments) for packed in {*each}}
     return Reply(
         value=None if verdict else wire.unpack(fields["value"]),
         digest=b"" if verdict else sha256(fields["value"]).digest(),
@@ -53,7 +59,9 @@ def read_reply(fields: Any, arguments: list[str]) -> Reply:
         changed=tuple(arguments[place] for place in fields.get("changed", ())),
         counts={str(meter): int(count) for meter, count in fields.get("counts", {}).items()},
         lines_run=frozenset(map(int, fields.get("lines_run", ()))),
+        kinds={int(number): int(kind) for number, kind in fields.get("kinds", {}).items()},
         on_import=bool(fields.get("on_import")),
+        each=tuple(map(distinct.__getitem__, each)),
         **texts,
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from knncourse.judge.connection import Connection, Setup, WorkerError
 from knncourse.judge.model import Case, Exercise
@@ -43,7 +43,6 @@ class Runner:
         self._loaded: Reply | None = None
         self.holds_secrets = False
         """Whether the course's code has been in this worker, where a later call could find it."""
-        self._defined: Definitions = ()
         self._spent_before = 0.0
         self._depth = 0
 
@@ -86,14 +85,20 @@ class Runner:
     def run(
         self, case: Case, seconds: float, budgets: Mapping[str, int], definitions: Definitions = ()
     ) -> Reply:
+        return self._call("call", case, seconds, budgets=budgets, definitions=definitions)
+
+    def run_each(
+        self, case: Case, seconds: float, budgets: Mapping[str, int], variants: list[Definitions]
+    ) -> Reply:
+        """The calls have the seconds between them, and the budgets each."""
+        return self._call("call_each", case, seconds, budgets=budgets, variants=variants)
+
+    def _call(self, action: str, case: Case, seconds: float, **request: Any) -> Reply:
         for _ in range(2):  # A system that is short of memory kills whom it likes.
             if failure := self.load():
                 return failure
             assert self._worker
-            allowed = seconds + self.target.extra_seconds
-            fresh = () if definitions is self._defined else definitions
-            reply = self._worker.call(case, allowed, budgets=budgets, definitions=fresh)
-            self._defined = () if reply.verdict else definitions
+            reply = self._worker.call(action, case, seconds + self.target.extra_seconds, **request)
             if (reply.verdict, reply.detail) != (Verdict.CRASH, KILLED):
                 break
         return reply
@@ -106,7 +111,7 @@ class Runner:
             if not self._worker or self._worker.has_ended:
                 self._dismiss()
                 self._worker = _connect(target.setup)
-            worker, self._defined = self._worker, ()
+            worker = self._worker
             self.holds_secrets |= bool(target.loans)
             reply = worker.load(
                 module=target.module,

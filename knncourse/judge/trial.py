@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from knncourse.judge.cases import cases_of, ready
+from knncourse.judge.cases import ReadyCase, cases_of, ready
 from knncourse.judge.model import Case, Exercise, Malformed, NearMiss, Part, Wrong
 from knncourse.judge.reply import Reply
 from knncourse.judge.runner import Runner
@@ -107,8 +107,12 @@ class Trial:
 
     def attempt(self, part: Part, case: Case) -> Failure | None:
         case = ready(case)
-        limits = {budget.meter: int(budget.limit(case)) for budget in part.budgets}
-        reply = self.run(case, part.seconds, limits)
+        limits = part.limits_for(case)
+        return self.failure_in(self.run(case, part.seconds, limits), part, case, limits)
+
+    def failure_in(
+        self, reply: Reply, part: Part, case: ReadyCase, limits: Mapping[str, int]
+    ) -> Failure | None:
         was_cut_short = reply.verdict is Verdict.OVER_BUDGET and bool(limits)
         if reply.verdict and not was_cut_short:
             return Failure(part, case, reply, reply.verdict)

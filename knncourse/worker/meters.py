@@ -4,7 +4,7 @@ import sys
 import tracemalloc
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import Any
 
@@ -18,7 +18,8 @@ lines_run: set[int] = set()
 def metered(limits: Mapping[str, int], folder: str, module: str) -> Iterator[None]:
     """Run the built-in meters that `limits` names. One that was stopped leaves no count.
 
-    `steps` counts lines too, but for an experiment, and stops the call at its limit.
+    `steps` counts lines too, but for an experiment, and stops the call at its limit. Both also
+    count `python_calls`, which tells a line that uses NumPy from a plain one.
     """
     counts.clear()
     lines_run.clear()
@@ -26,11 +27,10 @@ def metered(limits: Mapping[str, int], folder: str, module: str) -> Iterator[Non
     stops = {
         name: limits[name] * by for name, by in (("lines", 10), ("steps", 1)) if name in limits
     }
-    with ExitStack() as meters:
-        if "bytes" in limits:
-            meters.enter_context(_peak_bytes())
-        if stops:
-            meters.enter_context(_lines(folder, module, stops))
+    with (
+        _peak_bytes() if "bytes" in limits else nullcontext(),
+        _lines(folder, module, stops) if stops else nullcontext(),
+    ):
         yield
 
 
@@ -48,7 +48,8 @@ def _peak_bytes() -> Iterator[None]:
 
 @contextmanager
 def _lines(folder: str, module: str, stops: Mapping[str, int]) -> Iterator[None]:
-    lines, most = 0, min(stops.values())
+    lines, calls, most = 0, 0, min(stops.values())
+    is_experiment = "steps" in stops
 
     def count(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal lines
@@ -56,11 +57,15 @@ def _lines(folder: str, module: str, stops: Mapping[str, int]) -> Iterator[None]
             lines += 1
             if frame.f_code.co_filename == module:
                 lines_run.add(frame.f_lineno)
+            if is_experiment and not lines % 16 and _has_swollen(frame):
+                lines = most + 1
             if lines > most:
                 raise OverBudget
         return count
 
     def enter(frame: FrameType, *_: Any) -> Any:
+        nonlocal calls
+        calls += 1
         return count if frame.f_code.co_filename.startswith(folder) else None
 
     sys.settrace(enter)
@@ -68,8 +73,14 @@ def _lines(folder: str, module: str, stops: Mapping[str, int]) -> Iterator[None]
         yield
     finally:
         if sys.gettrace() is enter or lines > most:
-            counts.update(dict.fromkeys(stops, lines))
+            counts.update(dict.fromkeys(stops, lines), python_calls=calls)
         sys.settrace(None)
+
+
+def _has_swollen(frame: FrameType) -> bool:
+    """A value that doubles on each pass of a loop fills the memory within a few steps."""
+    values = (value for value in frame.f_locals.values() if type(value) in (list, str, int))
+    return max(map(sys.getsizeof, values), default=0) > 500_000
 
 
 class OverBudget(BaseException):

@@ -22,7 +22,7 @@ from typing import IO, Any, NoReturn
 
 import numpy as np
 
-from knncourse.worker import errors, limits, loader, meters, wire
+from knncourse.worker import errors, kinds, limits, loader, meters, wire
 from knncourse.worker.guards import Guards
 from knncourse.worker.output import Printed
 from knncourse.worker.verdicts import Verdict
@@ -122,6 +122,7 @@ class _Worker:
         def load() -> None:
             lent = {name: loader.Loan(*loan) for name, loan in loans.items()}
             loader.use_knnlib(self.folder, lent, before)
+            importlib.import_module(module)
             self.find_function()
 
         outcome = self.attempt(load, DEFINITION_SECONDS)
@@ -134,9 +135,8 @@ class _Worker:
         self.reply(**outcome, slips=slips)
 
     def find_function(self) -> None:
-        loaded = importlib.import_module(self.module)
         if self.name:
-            found: Any = getattr(loaded, self.name, None)
+            found: Any = getattr(sys.modules[self.module], self.name, None)
             if not callable(found):
                 # Its `def` may be among what could not be read.
                 file = self.module.replace(".", "/") + ".py"
@@ -144,13 +144,27 @@ class _Worker:
                 raise next((why for why in unread if isinstance(why, SyntaxError)), _Missing())
             self.function = partial(self.harness, found) if self.harness else found
 
-    def call(
+    def call(self, **request: Any) -> None:
+        kinds.seen.clear()
+        outcome = self.outcome_of(**request)
+        self.reply(**outcome, lines_run=meters.lines_run, kinds=kinds.seen)
+
+    def call_each(self, variants: list[list[tuple[int, str]]], **request: Any) -> None:
+        """One case for many versions of the code. Those that fare alike give the same bytes."""
+        each, work = [], {"steps": 0, "python_calls": 0}
+        for definitions in variants:
+            outcome = self.outcome_of(**request, definitions=definitions)
+            work = {name: count + outcome["counts"].pop(name, 0) for name, count in work.items()}
+            each.append(wire.pack(outcome))
+        self.reply(value=wire.pack(None), each=each, counts=work)
+
+    def outcome_of(
         self,
         arguments: bytes,
         budgets: dict[str, int],
         seconds: float,
         definitions: list[tuple[int, str]],
-    ) -> None:
+    ) -> dict[str, Any]:
         """`definitions` are statements to run in the module first, each with its line."""
         given = wire.unpack(arguments)
 
@@ -165,13 +179,10 @@ class _Worker:
 
         self.printed.clear()
         outcome = self.attempt(run, seconds, briefly="steps" in budgets)
-        pairs = (
-            zip(given, wire.unpack(arguments), strict=True) if _differs(given, arguments) else ()
-        )
+        has_changed = "value" in outcome and _differs(given, arguments)
+        pairs = zip(given, wire.unpack(arguments), strict=True) if has_changed else ()
         changed = [place for place, (now, was) in enumerate(pairs) if _differs(now, wire.pack(was))]
-        self.reply(
-            **outcome, changed=changed, counts=dict(meters.counts), lines_run=meters.lines_run
-        )
+        return outcome | {"changed": changed, "counts": dict(meters.counts)}
 
     def attempt(
         self, action: Callable[[], Any], seconds: float, briefly: bool = False
@@ -225,7 +236,7 @@ class _Fatal(Exception):
     """Skips a statement that would end the worker."""
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=1024)
 def _compiled(line: int, text: str, file: str) -> CodeType:
     return compile("\n" * (line - 1) + text, file, "exec", __future__.annotations.compiler_flag)
 

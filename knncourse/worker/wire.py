@@ -28,7 +28,10 @@ class Opaque:
 
 
 def pack(value: Any) -> bytes:
-    return msgpack.packb(value, default=_flatten, strict_types=True, unicode_errors="replace")
+    # The buffer grows as needed. To allocate its default size takes longer than a small message.
+    return msgpack.packb(
+        value, default=_flatten, strict_types=True, unicode_errors="replace", buf_size=512
+    )
 
 
 def unpack(data: bytes) -> Any:

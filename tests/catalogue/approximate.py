@@ -122,7 +122,7 @@ ANSWERS = [
     ),
     wrong(
         "greedy_walk",
-        "the last nearer link is taken",
+        "a nearer link is taken, but not the nearest",
         """
         best = start
         for link in graph[start]:

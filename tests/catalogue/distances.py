@@ -161,9 +161,15 @@ ANSWERS = [
         TABLES + "return np.stack([np.linalg.norm(q - row, p, axis=1) for row in x], axis=1)",
     ),
     wrong("standardize", "divided by the variance", BOTH + "s = t.var(0)" + APPLY),
-    wrong("standardize", "a constant column is divided", BOTH + "s = t.std(0) + 1e-12" + APPLY),
     wrong(
-        "standardize", "a constant column is divided", BOTH + "s = t.std(0)\ns[s == 0] = 1" + APPLY
+        "standardize",
+        "a constant column is not just centred",
+        BOTH + "s = t.std(0) + 1e-12" + APPLY,
+    ),
+    wrong(
+        "standardize",
+        "a constant column is not just centred",
+        BOTH + "s = t.std(0)\ns[s == 0] = 1" + APPLY,
     ),
     wrong(
         "standardize",

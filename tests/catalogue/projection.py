@@ -151,7 +151,7 @@ ANSWERS = [
         "return np.sort(d)[:k], np.argsort(d)[:k]",
     ),
     search_wrong(
-        "the k-th best distance is out of date",
+        "the limit never tightens",
         refining(
             "len(best) >= k and bounds[i] >= best[-1][0]", keep="", end="del best[k:]\n" + UNZIP
         ),

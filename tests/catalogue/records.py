@@ -71,5 +71,22 @@ ANSWERS = [
         return np.mean([missed[label] / len(truth) for label in set(truth)])
         """,
     ),
+    wrong(
+        "gower",
+        "the total is tested, not the count",
+        """
+        shared = [each for each in zip(a, b, spans) if None not in each[:2]]
+        total = sum(abs(x - y) / span if span else x != y for x, y, span in shared)
+        return total / len(shared) if total else 1
+        """,
+    ),
+    wrong(
+        "unit_vectors",
+        "a row that adds up to 0 is taken for a row of zeros",
+        """
+        rows = np.array(points, float)
+        return [row / np.linalg.norm(row) if row.sum() else row for row in rows]
+        """,
+    ),
     right("class_weights", "a list", "return [1 / list(labels).count(x) for x in labels]"),
 ]

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
@@ -6,7 +5,7 @@ from knncourse.checks.answers import as_index_list
 from knncourse.checks.approximate import graphs, harness, searches
 from knncourse.checks.counting import IN_CIRCLES
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong
 from knncourse.judge.evidence import error_says, is_over_budget
 
 DEAD_ENDS = (
@@ -16,10 +15,10 @@ DEAD_ENDS = (
 )
 
 
-def walk(case: Case, choose: Callable[[list[int]], int] | None = None) -> list[int]:
+def walk(case: Case) -> list[int]:
     path, distance = [case["start"]], case["distances"].__getitem__
     while nearer := [i for i in case["graph"][path[-1]] if distance(i) < distance(path[-1])]:
-        path.append(choose(nearer) if choose else min(nearer, key=distance))
+        path.append(min(nearer, key=distance))
     return path
 
 
@@ -41,6 +40,16 @@ def verify(case: Case, value: Any) -> None:
             raise Wrong(f"{step}, but point {ahead[0]} is linked too, and nearer.", expected)
     if ahead := walk(case | {"start": path[-1]})[1:]:
         raise Wrong(f"The walk stops at point {path[-1]}, but {ahead[0]} is nearer.", expected)
+
+
+def settles_for_nearer(evidence: Evidence) -> bool:
+    case, distances = evidence.case, evidence.case["distances"]
+    path = read(case, evidence.value)
+    steps = ((here, there, walk(case | {"start": here})[1:2]) for here, there in pairwise(path))
+    return all(distances[there] < distances[here] for here, there in pairwise(path)) and any(
+        there in case["graph"][here] and distances[there] > distances[best[0]]
+        for here, there, best in steps
+    )
 
 
 def links_looked_at(case: Case) -> int:
@@ -74,17 +83,10 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the last nearer link is taken",
-            "Each link is compared with the point that you stand on, so a later one can replace a "
-            "better one. Compare it with the best so far.",
-            behaves_like(lambda **case: walk(case, lambda nearer: nearer[-1])),
-            example=_WALK.format("<", "nearer[-1]"),
-        ),
-        Mistake(
-            "the first nearer link is taken",
-            "The walk steps as soon as it sees a nearer point. Measure all the links first, and "
-            "then step to the nearest of them.",
-            behaves_like(lambda **case: walk(case, lambda nearer: nearer[0])),
+            "a nearer link is taken, but not the nearest",
+            "Look at all of a point's links before you move, or add anything to the path. Compare "
+            "each with the best so far, and then take one step, to the best of them.",
+            settles_for_nearer,
             example=_WALK.format("<", "nearer[0]"),
         ),
         Mistake(

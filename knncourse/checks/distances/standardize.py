@@ -189,7 +189,7 @@ EXERCISE = Exercise(
             SCALING.replace("(0)", "()"),
         ),
         Mistake(
-            "a constant column is divided",
+            "a constant column is not just centred",
             "A constant column has no spread to divide by. Test for it with `max == min`, not "
             "`std == 0`: rounding gives `[0.1, 0.1, 0.1]` a standard deviation just above 0. "
             "Subtract such a column's mean, and divide it by 1.",

@@ -317,6 +317,16 @@ EXERCISE = Exercise(
                 "    if", "    d = distance_to(i)\n    if"
             ),
         ),
+        Mistake(
+            "the limit never tightens",
+            "Each nearer point that you find lowers the k-th best distance, and so rules out more "
+            "of the rest. Work out that distance again after every point that you measure.",
+            makes_calls(search([1, 2, 5, 7], [9, 3, 8, 8], 1), lambda calls: calls == 4),
+            "limit = []"
+            + REFINE.replace("best[-1][0]", "limit[-1][0]").replace(
+                "[:k]\n", "[:k]\n    limit = limit if len(limit) == k else best\n"
+            ),
+        ),
     ),
     simplify=(
         smaller("k"),

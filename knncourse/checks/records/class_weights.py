@@ -54,6 +54,24 @@ EXERCISE = Exercise(
             example="return np.array([list(labels).count(x) / len(labels) for x in labels])",
         ),
         Mistake(
+            "the weights are in another order",
+            "These are the right weights, but grouped by class. Weight i must be that of "
+            "`labels[i]`, so go through `labels` as they stand, and look each one up.",
+            lambda evidence: evidence.always(
+                lambda case, value: np.allclose(np.sort(value), np.sort(right(**case)))
+            ),
+            example="return np.sort([1 / list(labels).count(x) for x in labels])[::-1]",
+        ),
+        Mistake(
+            "a weight is given before the counting is done",
+            "Each point gets 1 over the number of its class so far. Finish counting all the "
+            "labels first, and give out the weights in a second pass.",
+            behaves_like(
+                lambda labels: [1 / list(labels[: i + 1]).count(x) for i, x in enumerate(labels)]
+            ),
+            example="return [1 / list(labels[: i + 1]).count(x) for i, x in enumerate(labels)]",
+        ),
+        Mistake(
             "a label is used as a position",
             "`np.bincount` and `sizes[label]` on an array work only for labels 0, 1, 2 and so on. "
             "A `Counter` can count labels of any kind.",

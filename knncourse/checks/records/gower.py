@@ -45,6 +45,7 @@ def beside_others(*features: tuple[Any, Any, Any]) -> Maker:
 complete = beside_others(("dry", "dry", None), ("dry", "wet", None), (7, 7, 10))
 with_gaps = beside_others((None, 3, 8), (3, None, 8), (None, "dry", None), (None, None, None))
 unusual = beside_others((0, 3, 8), (-2, 0.0, 8), (0, 0, 1), (30, 2, 10))
+ALIKE = {"a": ["red", 3], "b": ["red", 3], "spans": [None, 8]}
 NOTHING_SHARED = {"a": ["red", None], "b": [None, 3], "spans": [None, 8]}
 _LOOP = "parts = [x != y if s is None else abs(x - y) / s for x, y, s in zip(a, b, spans) if {}]\n"
 _MEAN = "return np.mean(parts) if parts else 1"
@@ -57,7 +58,9 @@ EXERCISE = Exercise(
         Part("words and measurements", 3, complete, gate=True),
         Part("records with gaps", 1, with_gaps),
         Part("inputs left unchanged", 1, with_gaps, unchanged=True),
-        Part("records with no feature in common", 1, examples(NOTHING_SHARED)),
+        Part(
+            "equal records, and ones with no feature in common", 1, examples(NOTHING_SHARED, ALIKE)
+        ),
         Part("measurements of 0 or less, or beyond the span", 1, unusual),
         Part("numbered categories", 1, beside_others((1, 4, None), (2, 2, None))),
     ),

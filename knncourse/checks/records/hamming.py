@@ -62,6 +62,17 @@ EXERCISE = Exercise(
             behaves_like(lambda a, b: float(list(a) != list(b))),
             example="return np.mean(a != b)",
         ),
+        Mistake(
+            "the places are ignored",
+            "A set, or `in`, asks whether a value is anywhere in the other record. Each place is a "
+            "different feature, so compare first with first, and second with second.",
+            behaves_like(
+                lambda a, b: sum(x not in b for x in a) / len(a),
+                lambda a, b: len({*a} - {*b}) / len(a),
+                lambda a, b: 1 - len({*a} & {*b}) / len(a),
+            ),
+            example="return sum(x not in b for x in a) / len(a)",
+        ),
     ),
     simplify=(fewer("a", "b", keep=lambda _: 3),),
     hints=(

@@ -31,6 +31,7 @@ def with_zeros(rng: Generator) -> Iterator[Case]:
     for case in random_points(rng):
         case["points"][rng.integers(len(case["points"]))] = 0
         yield case
+    yield {"points": np.array([[3.0, -3.0], [0.0, 2.0], [-1.0, 0.0]])}  # None of these is one.
 
 
 def typed(rng: Generator) -> Iterator[Case]:

@@ -1,14 +1,13 @@
-"""The part of a student's module that an exercise rests on, and edits to its text."""
+"""The part of a student's module that an exercise rests on."""
 
 import ast
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from textwrap import dedent, indent
+from itertools import accumulate
 from typing import Any
 
-from knncourse.source import function_source, statements_in, text_of, with_stubs
+from knncourse.source import statements_in, text_of
 
 MAX_CHARACTERS = 20_000
 
@@ -25,43 +24,53 @@ class Unit:
 
     @cached_property
     def tree(self) -> Any:
-        return statements_in(self.text)[0]
+        return _tree_of(self.text)
 
     @cached_property
     def lines(self) -> list[bytes]:
         return self.text.encode().splitlines(keepends=True)  # Columns are counted in bytes.
 
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(map(len, self.lines))]
+
     def spliced(self, splices: list[Splice]) -> "Unit":
-        text = b"".join(self.lines)
-        for start, stop, new in sorted(splices, reverse=True):
-            text = text[: self._offset(*start)] + new.encode() + text[self._offset(*stop) :]
-        return replace(self, text=text.decode())
-
-    def _offset(self, line: int, column: int) -> int:
-        return sum(map(len, self.lines[: line - 1])) + column
-
-
-@dataclass(frozen=True)
-class Edit:
-    likelihood: float
-    """Roughly how often an edit of this sort is the one, from 0 to 100."""
-    subject: str
-    """What to look at, in words that leave the fix to the student."""
-    node: Any
-    """The expression or statement that it is about."""
-    splices: Callable[[], list[Splice]]
-    """Put off, since most edits are never tried."""
-    sort: object = None
-    """Equal for edits that undo the same slip in different places."""
+        """Splices at one place are made in the order given."""
+        text, pieces, done = self.text.encode(), [], 0
+        for start, stop, new in sorted(splices, key=lambda splice: splice[:2]):
+            pieces += [text[done : self.starts[start[0] - 1] + start[1]], new.encode()]
+            done = self.starts[stop[0] - 1] + stop[1]
+        return Unit(self.line, b"".join([*pieces, text[done:]]).decode())
 
 
 Code = tuple[Unit, ...]
 
 
-def together(*edits: Edit) -> list[Splice]:
-    """The splices of several edits to one statement, or none if they overlap."""
-    splices = sorted(splice for edit in edits for splice in edit.splices())
-    return splices if all(one[1] <= other[0] for one, other in pairwise(splices)) else []
+def unit_of(line: int, definition: str) -> Unit:
+    """With its docstring blanked, since it will be compiled many times."""
+    first, *rest = _tree_of(definition).body  # type: ignore[attr-defined]
+    lines = definition.split("\n")
+    start, stop = first.lineno - 1, first.end_lineno
+    stands_alone = rest and rest[0].lineno > stop and lines[start][: first.col_offset].isspace()
+    if _is_remark(first) and stands_alone:
+        lines[start:stop] = [""] * (stop - start)
+    return Unit(line, "\n".join(lines))
+
+
+def span_of(node: Any) -> tuple[tuple[int, int], tuple[int, int]]:
+    return (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
+
+
+def children_of(node: ast.AST) -> Iterator[list[Any]]:
+    """Those that are run when the code is called, field by field."""
+    for field, value in ast.iter_fields(node):
+        if field not in ("annotation", "returns", "decorator_list", "pattern", "ctx"):
+            listed = value if isinstance(value, list) else [value]
+            yield [each for each in listed if isinstance(each, ast.AST) and not _is_remark(each)]
+
+
+def _is_remark(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def own_code(module: bytes, name: str, given: str, others: Collection[str]) -> Code:
@@ -80,21 +89,22 @@ def own_code(module: bytes, name: str, given: str, others: Collection[str]) -> C
     return tuple(units) if sum(len(unit.text) for unit in units) <= MAX_CHARACTERS else ()
 
 
+@lru_cache(maxsize=128)
+def _tree_of(text: str) -> ast.stmt:
+    """The same text gives the same nodes, so what is worked out about them can be kept."""
+    return statements_in(text)[0]
+
+
 @lru_cache(maxsize=32)
 def _definitions(source: str) -> list[tuple[str, Unit]]:
     lines, found = source.split("\n"), []
     for node in statements_in(source):
         first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        unit = Unit(first, "\n".join(lines[first - 1 : node.end_lineno]) + "\n")
+        text = "\n".join(lines[first - 1 : node.end_lineno]) + "\n"
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            found.append((node.name, unit))
+            found.append((node.name, unit_of(first, text)))
         # An assignment may share its line with the start of another statement.
-        elif isinstance(node, ast.Assign) and not node.col_offset and statements_in(unit.text):
+        elif isinstance(node, ast.Assign) and not node.col_offset and statements_in(text):
+            unit = Unit(first, text)
             found += [(each.id, unit) for each in node.targets if isinstance(each, ast.Name)]
     return found
-
-
-def with_body(source: str, name: str, body: str) -> str:
-    """One of the course's functions, with this in place of its solution."""
-    stub = function_source(with_stubs(source), name)
-    return stub[: stub.rindex("    raise NotImplementedError")] + indent(dedent(body), "    ")

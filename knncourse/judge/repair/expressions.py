@@ -2,168 +2,204 @@
 
 import ast
 import math
-from collections.abc import Iterator
-from functools import cache, partial
-from itertools import combinations, product
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from knncourse.judge.repair import rules
-from knncourse.judge.repair.code import Edit, Splice
-from knncourse.judge.repair.scope import Scope
+from knncourse.judge.repair.scope import UNKNOWN, Scope
+from knncourse.judge.repair.switches import stands_alone
+from knncourse.judge.repair.templates import (
+    MATCHED,
+    Template,
+    fillings,
+    match,
+    operand,
+    parsed,
+    template,
+)
+from knncourse.judge.repair.versions import Edit, Swap
+from knncourse.worker.kinds import Kind
 
-_WILDCARDS = frozenset("ABCFG")
-_CHOICES = frozenset(("NAME", "NUMBER", "TABLE", "HELPER"))
-_BINDS_TIGHTLY = ast.BinOp | ast.UnaryOp | ast.Compare | ast.BoolOp | ast.Attribute | ast.IfExp
-_ATOMS = ast.Name | ast.Constant | ast.Call | ast.Attribute | ast.Subscript | ast.List | ast.Slice
-
-Bindings = dict[str, Any]
-Option = tuple[float, str, Any, *tuple[object, ...]]
-"""A likelihood, what to look at, a new expression or a maker of one, and the sort of edit."""
-
-
-def expression_edits(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Edit]:
-    for likelihood, subject, new, *sort in (
-        *_by_rule(node, parent, scope),
-        *_other_words(node, parent, scope),
-        *_other_arguments(node, scope),
-    ):
-        yield Edit(likelihood, subject, node, partial(_splices, node, parent, new), tuple(sort))
+Family = tuple[float, Iterable[Edit]]
+"""About the likelihood of its likeliest edit, and edits that are not worked out until wanted."""
 
 
-def _splices(node: Any, parent: ast.AST, new: Any) -> list[Splice]:
-    new = new() if callable(new) else new
-    text = ast.unparse(new)
-    if isinstance(new, ast.Tuple) and isinstance(parent, ast.Subscript):
-        text = text[1:-1]
-    is_held = isinstance(parent, _BINDS_TIGHTLY) or (
-        isinstance(parent, ast.Subscript) and node is parent.value
-    )
-    is_looser = isinstance(parent, ast.Compare | ast.BoolOp) and isinstance(
-        new, ast.BinOp | ast.UnaryOp
-    )
-    is_looser |= isinstance(parent, ast.BoolOp) and isinstance(new, ast.Compare)
-    if is_held and not is_looser and not isinstance(new, _ATOMS):
-        text = f"({text})"
-    return [((node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset), text)]
+@dataclass(frozen=True)
+class Site:
+    """An expression in its place."""
+
+    node: Any
+    parent: ast.AST
+    scope: Scope
+
+    @cached_property
+    def kind(self) -> int:
+        return self.scope.kind_of(self.node)
+
+    def edit(self, likelihood: float, subject: str, text: str, sort: object = None) -> Edit:
+        swap = Swap(self.node, self.parent, text)
+        return Edit(likelihood, subject, self.node, (swap,), (), sort or (operand(self.node), text))
+
+    def choices(self, kind: int) -> list[tuple[float, str]]:
+        return self.scope.choices(kind, self.node.lineno)
+
+    @cached_property
+    def is_a_condition(self) -> bool:
+        parent = self.parent
+        return self.node is getattr(parent, "test", None) or self.node in getattr(parent, "ifs", ())
+
+    @cached_property
+    def prominence(self) -> float:
+        """How likely a step is to have been forgotten here, as against on a result."""
+        node = self.node
+        match self.parent:
+            case _ if not stands_alone(node) or self.kind == Kind.FUNCTION:
+                return 0
+            case _ if isinstance(node, ast.Constant | ast.Lambda) or operand(node) in _LIBRARIES:
+                return 0
+            case ast.Expr():
+                return 0
+            case ast.Call() if node is self.parent.func:
+                return 0
+            case ast.Call(ast.Name("range")):
+                return 1
+            case ast.Attribute() | ast.Subscript() if node is self.parent.value:
+                return 0.4
+            case ast.Call() | ast.BinOp() | ast.keyword() | ast.List() | ast.UnaryOp():
+                return 0.5
+        return 1
 
 
-def _by_rule(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Option]:
-    for likelihood, subject, pattern, replacements in (
-        *_rules_for(type(node).__name__),
-        *_by_role(node, parent),
-    ):
-        found: Bindings = {}
-        if not _matches(_parsed(pattern), node, found):
-            continue
-        for place, replacement in enumerate(replacements):
-            words, template = _words_in(replacement), _parsed(replacement)
-            if not words & {"p", "k"} <= scope.born.keys():
-                continue
-            wildcards = sorted(words & _CHOICES)
-            for chosen in product(*(scope.choices(each, node.lineno) for each in wildcards)):
-                texts = {each: text for each, (_, text) in zip(wildcards, chosen, strict=True)}
-                weight = 0.95**place * math.prod(weight for weight, _ in chosen)
-                new = partial(_filled, template, found | {w: _parsed(t) for w, t in texts.items()})
-                yield likelihood * weight, subject, new, pattern, replacement, str(texts)
+_LIBRARIES = ("np", "np.linalg", "np.random", "math", "heapq", "self")
 
 
-def _by_role(node: ast.expr, parent: ast.AST) -> rules.Rules:
-    if isinstance(node, ast.Constant | ast.Slice | ast.Tuple | ast.Starred | ast.Lambda):
-        return ()
-    if isinstance(getattr(node, "ctx", None), ast.Store):
-        return ()
-    match parent:
-        case ast.If() | ast.While() | ast.IfExp() if node is parent.test:
-            is_a_value = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
-            return rules.CONDITIONS + rules.TRUTH_VALUES * is_a_value
-        case ast.For() | ast.comprehension() if node is parent.iter:
-            return rules.LOOPED_OVER
-        case ast.Return() | ast.Assign() | ast.AugAssign() | ast.Tuple() | ast.IfExp():
-            return rules.RESULTS
-        case ast.ListComp() | ast.GeneratorExp() | ast.Lambda():
-            return rules.RESULTS
-        case ast.Slice() | ast.Compare() | ast.Call(func=ast.Name("range")):
-            return rules.BOUNDS
-        case ast.Subscript() if node is parent.slice:
-            return rules.BOUNDS
-        case ast.Call() if node is parent.func:
-            return ()
-        case ast.Call() | ast.BinOp() | ast.keyword() | ast.List():
-            return rules.ARGUMENTS
-    return ()
+def expression_edits(site: Site) -> Iterator[Family]:
+    node = site.node
+    for likelihood, subject, pattern, replacements in _rules_for(node.__class__):
+        if (found := match(pattern, node)) is not None:
+            yield likelihood, _by_rule(site, likelihood, subject, replacements, found, pattern)
+    if site.prominence:
+        # Where the call raised, there is no telling what was meant to be there.
+        weight = site.prominence * (0.4 if site.kind == UNKNOWN else 1)
+        steps = [(weight * each, rules.VALUE, new) for each, new in _steps_for(site.kind)]
+        if site.is_a_condition:
+            steps += [(each, rules.CONDITION, new) for each, new in rules.CONDITIONS]
+        is_tested = site.is_a_condition or isinstance(site.parent, ast.BoolOp)
+        if is_tested and site.kind != Kind.TRUTH:
+            steps.append((60, rules.CONDITION, rules.TRUTH_VALUES))
+        if node is getattr(site.parent, "iter", None):
+            steps += [(each, rules.VALUE, new) for each, new in rules.LOOPED_OVER]
+        # The same step is forgotten on each result, but not on each operand.
+        sort = type(site.parent) if isinstance(site.parent, ast.Return | ast.BoolOp) else None
+        for likelihood, subject, new in steps:
+            yield likelihood, _by_rule(site, likelihood, subject, new, {"A": node}, sort)
+    yield 75, _other_words(site)
+    yield 25, _other_terms(site)
+    if isinstance(node, ast.Call):
+        yield 80, _other_arguments(site)
 
 
-def _other_words(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Option]:
+def _by_rule(
+    site: Site,
+    likelihood: float,
+    subject: str,
+    replacements: tuple[str, ...],
+    found: Mapping[str, ast.expr],
+    sort: object,
+) -> Iterator[Edit]:
+    texts = {name: operand(node) for name, node in found.items()}
+    is_sure = all(map(stands_alone, found.values()))
+    for place, (form, holes) in enumerate(map(_template, replacements)):
+        for weight, filling in fillings((hole, site.choices(kind)) for hole, kind in holes):
+            text = form.format(**texts, **filling)
+            if is_sure or _is_an_expression(text):
+                alike = sort and (sort, form, *filling.values())
+                yield site.edit(likelihood * 0.95**place * weight, subject, text, alike)
+
+
+def _other_words(site: Site) -> Iterator[Edit]:
     """Another number, variable, attribute or function in the place of this one."""
-    match node:
+    match site.node:
         case ast.Constant(bool(value)):
-            yield 60, "the value", ast.Constant(not value)
+            yield site.edit(60, "the value", repr(not value))
+            yield from _by_rule(site, 20, "the value", ("not ITEMS", "FLAG"), {}, None)
         case ast.Constant(int(value) | float(value)):
             near = dict.fromkeys((value + 1, value - 1, 0, 1, -1, 2))
             for place, number in enumerate(each for each in near if each != value):
-                yield (
-                    70 if place < 2 else 45 if number == -1 else 25,
-                    "the number",
-                    _parsed(repr(number)),
-                    value,
-                    number,
-                )
-            yield 25, "the number", _parsed("np.inf")
-            yield 15, "the number", ast.Constant(float(value))
-            for share, wildcard, form in rules.FOR_A_NUMBER:
-                for weight, name in scope.choices(wildcard, node.lineno):
-                    text = form.replace(wildcard, name)
-                    yield share * weight, "the number", _parsed(text), value, text
+                usual = 70 if place < 2 else 45 if number == -1 else 25
+                yield site.edit(usual, "the number", repr(number))
+            yield site.edit(25, "the number", "np.inf")
+            yield site.edit(15, "the number", repr(float(value)))
+            for likelihood, new in rules.FOR_A_NUMBER:
+                yield from _by_rule(site, likelihood, "the number", new, {}, None)
         case ast.Constant("inf"):
-            yield 60, "the value", _parsed("np.inf")
+            yield site.edit(60, "the value", "np.inf")
         case ast.Attribute(attr="inf") | ast.Call(args=[ast.Constant("inf")]):
-            yield from ((40, "the value", _parsed(other)) for other in ("-np.inf", "0"))
+            yield from (site.edit(40, "the value", other) for other in ("-np.inf", "0"))
         case ast.Name(name):
-            if name not in scope.variables and name in vars(np):
-                yield 30, "the name", _parsed(f"np.{name}"), name
-            for other in _relatives(name):
-                yield 75, "the name", ast.Name(other), name, other
-            is_called = isinstance(parent, ast.Call) and node is parent.func
-            for weight, other in scope.choices("NAME", node.lineno) if name != "np" else ():
-                is_alike = (name in scope.numbers) == (other in scope.numbers)
-                likelihood = (12 + 45 * _likeness(name, other)) * weight * (1 if is_alike else 0.3)
-                if other != name and (name in scope.born or not is_called):
-                    yield likelihood, "the name", ast.Name(other), name, other
-            if name in scope.variables and isinstance(node.ctx, ast.Load):
-                yield from ((8, "the name", ast.Constant(number)) for number in (0, 1))
+            if name not in site.scope.terms and name in vars(np):
+                yield site.edit(30, "the name", f"np.{name}")
+            yield from (site.edit(75, "the name", other) for other in _relatives(name))
+            if name in site.scope.terms or site.kind == UNKNOWN:
+                for weight, other in site.choices(site.kind):
+                    if other != name and other.isidentifier():
+                        weight *= 20 + 45 * _likeness(name, other)
+                        yield site.edit(
+                            weight * (1 if stands_alone(site.node) else 0.3),
+                            "the name",
+                            other,
+                            _either(name, other),
+                        )
         case ast.Attribute(owner, name):
             for other in _relatives(name):
-                yield 75, "the name", ast.Attribute(owner, other), name, other
-            if name != "shape" and ast.unparse(owner) != "np":
-                yield 25, "the name", owner
-        case ast.Tuple(items):
-            for order in _swaps(items):
-                yield 60, "the order in", ast.Tuple(order)
-            if isinstance(parent, ast.Return):
-                yield from ((20, "what is returned in", item) for item in items)
+                yield site.edit(75, "the name", f"{operand(owner)}.{other}", _either(name, other))
+            if site.prominence and name != "shape":
+                yield site.edit(25, "the name", operand(owner))
+        case ast.Tuple(items) | ast.List(items):
+            for order in _swaps(list(map(operand, items))):
+                text = ", ".join(order)
+                yield site.edit(
+                    60, "the order in", f"[{text}]" if type(site.node) is ast.List else text
+                )
+            if isinstance(site.parent, ast.Return):
+                values = filter(stands_alone, items)
+                yield from (site.edit(20, "what is returned in", operand(item)) for item in values)
 
 
-def _other_arguments(node: ast.expr, scope: Scope) -> Iterator[Option]:
-    if not isinstance(node, ast.Call):
-        return
-    function, arguments, keywords = node.func, node.args, node.keywords
-    name = getattr(function, "attr", None) or getattr(function, "id", "")
-    subject = "the arguments of"
-    yield from ((50, rules.CALL, argument) for argument in arguments[:1])
-    if isinstance(function, ast.Attribute) and ast.unparse(function.value) != "np":
-        yield 45, rules.CALL, function.value
-    for order in _swaps(arguments):
-        yield 50, subject, ast.Call(function, order, keywords)
-    for place in range(len(arguments)):
-        yield (
-            30 if isinstance(arguments[place], ast.Constant) else 8,
-            subject,
-            ast.Call(function, arguments[:place] + arguments[place + 1 :], keywords),
-        )
-    for dropped in keywords:
-        yield 50, subject, ast.Call(function, arguments, [k for k in keywords if k is not dropped])
+def _other_terms(site: Site) -> Iterator[Edit]:
+    """Something else of the student's, in the place of the whole expression."""
+    if site.prominence:
+        size = sum(1 for _ in ast.walk(site.node))
+        for weight, other in site.choices(site.kind):
+            yield site.edit(weight * (20 if size < 12 else 8), rules.VALUE, other)
+        for weight, other in site.choices(Kind.ANY):
+            yield site.edit(weight * 3, rules.VALUE, other)
+        if site.kind & Kind.NUMBER:
+            yield from (site.edit(8, rules.VALUE, number) for number in "01")
+
+
+def _other_arguments(site: Site) -> Iterator[Edit]:
+    node, scope, subject = site.node, site.scope, "the arguments of"
+    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+    arguments, keywords = list(map(operand, node.args)), list(map(ast.unparse, node.keywords))
+
+    def call(likelihood: float, given: list[str], sort: object = None) -> Edit:
+        return site.edit(likelihood, subject, f"{operand(node.func)}({', '.join(given)})", sort)
+
+    for argument in filter(stands_alone, node.args[:1]):
+        yield site.edit(50, rules.CALL, operand(argument), name)
+    if isinstance(node.func, ast.Attribute) and operand(node.func.value) not in _LIBRARIES:
+        yield site.edit(45, rules.CALL, operand(node.func.value), name)
+    yield from (call(50, order + keywords) for order in _swaps(arguments))
+    given = arguments + keywords
+    for place, dropped in enumerate((*node.args, *node.keywords)):
+        likelihood = {ast.keyword: 50, ast.Constant: 30}.get(type(dropped), 8)
+        yield call(likelihood, given[:place] + given[place + 1 :], given[place])
 
     forgotten = [
         (likelihood, text)
@@ -173,23 +209,24 @@ def _other_arguments(node: ast.expr, scope: Scope) -> Iterator[Option]:
     ]
     # An argument with a default is easily left out. A function that was handed in is not known.
     unpassed = scope.parameters.get(name, ())[len(arguments) :]
-    unknown = ["p"] * (name in scope.variables)
-    forgotten += [
-        (85, f"{each}={each}") for each in (*unpassed, *unknown) if each in scope.variables
-    ]
-    forgotten += [(20, f"{each}={each} + 1") for each in unpassed if each in scope.variables]
+    unknown = ["p"] * (name in scope.terms)
+    forgotten += [(85, f"{each}={each}") for each in (*unpassed, *unknown) if each in scope.terms]
+    forgotten += [(20, f"{each}={each} + 1") for each in unpassed if each in scope.terms]
     for likelihood, text in forgotten:
-        keyword, value = text.split("=")
-        if keyword not in {each.arg for each in keywords}:
-            added = [*keywords, ast.keyword(keyword, _parsed(value))]
-            yield likelihood, subject, ast.Call(function, arguments, added), text
+        if text.split("=")[0] not in {each.arg for each in node.keywords}:
+            yield call(likelihood, [*given, text], text)
 
 
-def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
+def _swaps(items: list[str]) -> Iterator[list[str]]:
     for first, second in combinations(range(min(len(items), 5)), 2):
         order = list(items)
         order[first], order[second] = order[second], order[first]
         yield order
+
+
+def _either(name: str, other: str) -> frozenset[str]:
+    """Two names may each have been written for the other."""
+    return frozenset((name, other))
 
 
 def _relatives(name: str) -> list[str]:
@@ -208,44 +245,26 @@ def _likeness(name: str, other: str) -> float:
 
 
 @cache
-def _rules_for(kind: str) -> rules.Rules:
-    return tuple(rule for rule in rules.ANYWHERE if type(_parsed(rule[2])).__name__ == kind)
+def _rules_for(kind: type) -> rules.Rules:
+    return tuple(rule for rule in rules.ANYWHERE if type(parsed(rule[2])) is kind)
 
 
 @cache
-def _parsed(text: str) -> ast.expr:
-    return ast.parse(text, mode="eval").body
+def _steps_for(kind: int) -> list[tuple[float, tuple[str, ...]]]:
+    return [
+        (likelihood, new)
+        for fitting, likelihood, new in rules.STEPS
+        if fitting & kind & Kind.ANY and not fitting & ~Kind.ANY & ~kind
+    ]
 
 
 @cache
-def _words_in(text: str) -> set[str]:
-    return {node.id for node in ast.walk(_parsed(text)) if isinstance(node, ast.Name)}
+def _template(text: str) -> Template:
+    return template(text, dict.fromkeys(MATCHED, 0) | rules.HOLES)
 
 
-def _matches(pattern: Any, node: Any, found: Bindings) -> bool:
-    if isinstance(pattern, ast.Name) and pattern.id in _WILDCARDS:
-        bound: Any = found.setdefault(pattern.id, node)
-        return node is not None and (bound is node or ast.dump(bound) == ast.dump(node))
-    if type(pattern) is not type(node):
+def _is_an_expression(text: str) -> bool:
+    try:
+        return stands_alone(ast.parse(f"({text})", mode="eval").body)
+    except SyntaxError:
         return False
-    if isinstance(pattern, list):
-        pairs = zip(pattern, node, strict=False)
-        return len(pattern) == len(node) and all(_matches(*pair, found) for pair in pairs)
-    if isinstance(pattern, ast.AST):
-        fields = (field for field in pattern._fields if field != "ctx")
-        return all(
-            _matches(getattr(pattern, f, None), getattr(node, f, None), found) for f in fields
-        )
-    return bool(pattern == node)
-
-
-def _filled(template: Any, found: Bindings) -> Any:
-    if isinstance(template, ast.Name):
-        return found.get(template.id, template)
-    if isinstance(template, list):
-        return [_filled(item, found) for item in template]
-    if not isinstance(template, ast.AST):
-        return template
-    return type(template)(
-        **{name: _filled(part, found) for name, part in ast.iter_fields(template)}
-    )

@@ -4,61 +4,88 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
+from knncourse.judge.repair.templates import operand
 from knncourse.source import statements_in
+from knncourse.worker.kinds import Kind, kind_of
 
 Parameters = Mapping[str, list[str]]
 """Of each function, by its name."""
+Kinds = Mapping[ast.AST, int]
+"""What each expression was seen to hold."""
+
+_ANY = Kind.ANY.value
+UNKNOWN = (Kind.ANY | Kind.NEGATIVE | Kind.ARRAY | Kind.LIST | Kind.INTEGERS).value
+COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+SCOPES = ast.FunctionDef | ast.Lambda | COMPREHENSIONS
 
 
-@dataclass(frozen=True)
+class Term(NamedTuple):
+    """A variable, or a short expression of the student's own such as `node.axis`."""
+
+    kind: int
+    weight: float
+    since: int
+    """The line on which it first appears, or 0 for a parameter."""
+
+
+@dataclass(frozen=True, eq=False)
 class Scope:
     parameters: Parameters
-    numbers: frozenset[str]
-    """The variables that seem to hold one number."""
     helpers: tuple[str, ...] = ()
     """The module's functions of one argument."""
-    born: Mapping[str, int] = field(default_factory=dict)
-    """Each variable, with the line on which it first appears."""
-    unused: frozenset[str] = frozenset()
-    looped_over: tuple[str, ...] = ()
+    arguments: Mapping[str, int] = field(default_factory=dict)
+    """What the failing case holds, which tells of a parameter that is never used."""
+    kinds: Kinds = field(default_factory=dict)
+    terms: Mapping[str, Term] = field(default_factory=dict)
 
-    def within(self, function: ast.FunctionDef) -> "Scope":
-        nodes = list(_own_nodes(function))
-        born = dict.fromkeys(self.born, 0)
-        for node in nodes:
-            if isinstance(node, ast.arg):
-                born[node.arg] = 0
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                born.setdefault(node.id, node.lineno)
-        names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-        used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        loops = (node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension))
-        return replace(
-            self,
-            born=born,
-            numbers=self.numbers | {name for node in nodes for name in _counters(node)},
-            unused=self.unused | (born.keys() - self.born.keys() - used - {"_", "self"}),
-            looped_over=tuple(
-                ast.unparse(each) for each in loops if isinstance(each, ast.Subscript)
-            ),
-        )
+    def within(self, owner: Any) -> "Scope":
+        held: dict[str, int] = {}
+        for node in ast.walk(owner):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                held[node.id] = held.get(node.id, 0) | self.kinds.get(node, 0)
+        found: dict[str, Term] = {}
+        given = dict(_kinds_of_defaults(owner)) | dict(self.arguments)
+        for node in _own_nodes(owner):
+            if isinstance(node, ast.arg) or isinstance(getattr(node, "ctx", None), ast.Store):
+                if name := getattr(node, "arg", None) or getattr(node, "id", None):
+                    kind = held.get(name) or given.get(name, UNKNOWN)
+                    is_forgotten = name not in held and name not in ("_", "self")
+                    is_bound = isinstance(node, ast.arg) or not isinstance(owner, ast.FunctionDef)
+                    since = 0 if is_bound else node.lineno
+                    found.setdefault(name, Term(int(kind), 4 if is_forgotten else 1, since))
+            elif _is_a_term(node) and self.kinds.get(node, Kind.FUNCTION) != Kind.FUNCTION:
+                found.setdefault(operand(node), Term(int(self.kinds[node]), 0.4, node.lineno))
+        outer = {text: term._replace(since=0) for text, term in self.terms.items()}
+        return replace(self, terms=outer | found)
 
     @cached_property
     def variables(self) -> list[str]:
-        return list(self.born)
+        return [text for text in self.terms if text.isidentifier()]
 
-    def choices(self, wildcard: str, line: int) -> list[tuple[float, str]]:
-        """What NAME, NUMBER, TABLE or HELPER may stand for on a line, each with a weight."""
-        if wildcard == "HELPER":
-            return [(1, name) for name in self.helpers]
-        kinds = {"NAME": (True, False), "NUMBER": (True,), "TABLE": (False,)}[wildcard]
-        found = [
-            (4 if name in self.unused else 1 if since <= line else 0.2, name)
-            for name, since in self.born.items()
-            if (name in self.numbers) in kinds
-        ]
-        return found + [(1, text) for text in self.looped_over if wildcard == "TABLE"]
+    def kind_of(self, node: ast.AST) -> int:
+        """Any kind, if the call raised before the expression had a value."""
+        if isinstance(node, ast.Name) and node not in self.kinds and node.id in self.terms:
+            return self.terms[node.id].kind
+        return self.kinds.get(node, UNKNOWN)
+
+    def choices(self, kind: int, line: int) -> list[tuple[float, str]]:
+        """The terms of some kind that could be used on a line, each with a weight, best first."""
+        kind &= _ANY
+        if (kind, line) not in self._choices:
+            found = [
+                (term.weight * (1 if term.since <= line else 0.25), text)
+                for text, term in self.terms.items()
+                if term.kind & kind
+            ]
+            found += [(1, name) for name in self.helpers if kind == Kind.FUNCTION]
+            self._choices[kind, line] = sorted(found, key=lambda choice: -choice[0])
+        return self._choices[kind, line]
+
+    @cached_property
+    def _choices(self) -> dict[tuple[int, int], list[tuple[float, str]]]:
+        return {}
 
 
 def parameters_in(sources: Iterable[str]) -> Parameters:
@@ -75,30 +102,27 @@ def _parameters(source: str) -> Parameters:
     }
 
 
-def _own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
-    """In the order in which they are written, without those of inner functions."""
-    waiting: list[ast.AST] = [function]
+def _own_nodes(owner: ast.AST) -> Iterator[Any]:
+    """In the order in which they are written, without those of inner scopes."""
+    waiting = [owner]
     while waiting:
         yield (node := waiting.pop())
-        if node is function or not isinstance(node, ast.FunctionDef):
+        if node is owner or not isinstance(node, SCOPES):
             waiting += reversed(list(ast.iter_child_nodes(node)))
 
 
-def _counters(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.Assign([ast.Name(name)], value) if _is_a_number(value):
-            yield name
-        case ast.For(ast.Name(name), ast.Call(ast.Name("range"))):
-            yield name
-        case ast.comprehension(ast.Name(name), ast.Call(ast.Name("range"))):
-            yield name
-        case ast.For(ast.Tuple([ast.Name(name), _]), ast.Call(ast.Name("enumerate"))):
-            yield name
+def _kinds_of_defaults(owner: Any) -> Iterator[tuple[str, int]]:
+    if isinstance(owner, ast.FunctionDef):
+        for argument, default in zip(
+            owner.args.args[::-1], owner.args.defaults[::-1], strict=False
+        ):
+            if isinstance(default, ast.Name):
+                yield argument.arg, Kind.FUNCTION
+            elif isinstance(default, ast.Constant) and default.value is not None:
+                yield argument.arg, kind_of(default.value)
 
 
-def _is_a_number(value: ast.expr) -> bool:
-    if isinstance(value, ast.BinOp):
-        return _is_a_number(value.left) and _is_a_number(value.right)
-    if isinstance(value, ast.Call):
-        return getattr(value.func, "id", "") in ("len", "int", "float")
-    return isinstance(value, ast.Constant) and isinstance(value.value, int | float)
+def _is_a_term(node: ast.AST) -> bool:
+    is_a_length = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len"
+    is_a_piece = isinstance(node, ast.Attribute | ast.Subscript)
+    return (is_a_length or is_a_piece) and len(text := operand(node)) <= 24 and text[:3] != "np."

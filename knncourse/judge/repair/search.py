@@ -1,200 +1,186 @@
-"""Looks for one edit, or two in turn, after which failing code passes."""
+"""Looks for one edit, or two in turn, after which failing code passes.
 
+Versions of the code are screened in batches. One that passes the screen is put to the proof. One
+that only comes nearer is a lead, and may get a second edit.
+"""
+
+import heapq
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice, tee
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 
-from knncourse.judge.cases import ready
 from knncourse.judge.experiments import Experiments, Sample
-from knncourse.judge.repair.code import Code, Edit, Unit, together
+from knncourse.judge.repair.code import Code, Unit
 from knncourse.judge.repair.edits import edits_to
-from knncourse.judge.repair.scope import Scope
+from knncourse.judge.repair.fragments import Fragments
+from knncourse.judge.repair.progress import gain_in
+from knncourse.judge.repair.proof import Proof, Repair
+from knncourse.judge.repair.scope import Kinds, Scope
+from knncourse.judge.repair.screening import Outcomes, kinds_in, probes_among, screen
+from knncourse.judge.repair.versions import Edit, Version, can_combine
 from knncourse.judge.trial import Failure
-from knncourse.worker.verdicts import Verdict
 
-COMPILING, CHARACTER, PROPOSING = 150, 0.3, 8
-"""The effort of trying one version of the code, and of thinking of one."""
-PROMISING = 3
-"""How many first edits get a second."""
-_SPOILT = ("SyntaxError", "NameError", "UnboundLocalError", "RecursionError")
-
-
-@dataclass(frozen=True)
-class Version:
-    code: Code
-    edits: tuple[tuple[Unit, Edit], ...] = ()
-    """Each with the statement as it was before it."""
+PROPOSING = 45
+"""The effort of thinking of a version."""
+BATCH_STEPS, LARGEST_BATCH = 5_000, 80
+TOO_HEAVY = 20_000
+"""A case of this weight leaves room for too few tries."""
+FIRST_SHARE, LEAD_SHARE = 0.4, 0.17
+"""Of the effort that remains, how much goes to single edits at first, and to each lead."""
+FOLLOWED = 4
+"""How many leads have their own second edits worked out. The rest are paired with each other."""
 
 
 @dataclass(frozen=True)
-class Repair:
-    """A version that fails less than the original, or not at all."""
-
+class Lead:
     version: Version
+    gain: float
+    """How much nearer it comes than the original."""
     failing: Sequence[Sample]
-    """What it was seen to fail."""
-    mended: int = 0
-    """How many of the original's failures it passes."""
-    gain: int = 0
-    """If none, how much nearer it comes."""
-    is_convincing: bool = False
-    """It passes the case shown, and a whole part or half of the failures, and breaks nothing."""
+    """Cases that it is known to fail."""
 
     @property
-    def promise(self) -> tuple[int, int, float]:
-        return self.mended, self.gain, self.version.edits[0][1].likelihood
+    def edit(self) -> Edit:
+        return self.version.edits[0][1]
+
+    @cached_property
+    def promise(self) -> float:
+        return self.edit.likelihood * math.exp(3 * self.gain)
 
 
 class Search:
     def __init__(
-        self, experiments: Experiments, code: Code, scope: Scope, failure: Failure
+        self,
+        experiments: Experiments,
+        code: Code,
+        scope: Scope,
+        failure: Failure,
+        answers: Sequence[Unit],
     ) -> None:
+        """`answers` are the course's own, from which pieces may be taken."""
         self.experiments, self.scope, self.effort = experiments, scope, experiments.effort
-        self.original, self.tried = Version(code), {code}
-        self.shown = experiments.sample(failure.part, failure.case)
-        self.passing = [each for each in experiments.samples if not each.failure]
-        failing = [each for each in experiments.samples if each.failure]
-        self.failing = [self.shown, *sorted(failing, key=lambda each: ready(each.case).size)]
-        self.found: list[Repair] = []
+        self.original = Version(code)
+        self.proof = Proof(experiments, self.original, failure)
+        self.fragments = Fragments(lambda: list(map(self._observed, answers)))
+        self.repairs: list[Repair] = []
+        self.leads: list[Lead] = []
 
     def run(self) -> Repair | None:
-        if not self.shown.failure:
+        if not self.proof.shown.failure or self.proof.shown.weight > TOO_HEAVY:
             return None
-        firsts, again = tee(self._versions(self.original, self.failing))
-        self._try_each(firsts, self.failing, share=0.55, stop_if_convinced=True)
-        for lead in sorted(self.found, key=lambda each: each.promise, reverse=True)[:PROMISING]:
-            if lead.failing:
-                self._try_each(self._versions(lead.version, lead.failing), lead.failing[:1], 0.5)
-        self._try_each(_in_turn(firsts, self._pairs(again)), self.failing[:1], share=1)
+        probes = probes_among(self.proof.failing)
+        singles = self._versions(self.original, probes)
+        self._try_each(singles, probes, FIRST_SHARE)
+        leads = sorted(self.leads, key=lambda lead: -lead.promise)
+        for lead in islice(_unlike(leads), FOLLOWED):
+            self._follow(lead)
+        pairs = _pairs(leads)
+        self._try_each(_in_turn(singles, pairs, pairs), probes, share=1)
 
-        convincing = (each for each in self.found if each.is_convincing)
+        convincing = (each for each in self.repairs if each.is_convincing)
         best = max(convincing, key=lambda each: (not each.failing, each.mended), default=None)
-        return best if best and (not best.failing or self._does_no_harm(best.version)) else None
+        return (
+            best if best and (not best.failing or self.proof.does_no_harm(best.version)) else None
+        )
 
-    def _versions(self, start: Version, failing: Sequence[Sample]) -> Iterator[Version]:
-        run_when_passing = frozenset().union(*(each.lines_run for each in self.passing))
-        failure = failing[0].failure
-        marked = {line for _, line in failure.reply.trail[-2:]} if failure else set()
+    @property
+    def _is_over(self) -> bool:
+        return self.effort.left <= 0 or any(not each.failing for each in self.repairs)
+
+    def _follow(self, lead: Lead) -> None:
+        if self._is_over:
+            return
+        edited = self.experiments.running(lead.version.definitions)
+        suspects = dict.fromkeys((*lead.failing, *self.proof.failing[:8], *self.proof.passing[:2]))
+        failing = (now for each in suspects if (now := edited.repeat(each)).failure)
+        if still := list(islice(failing, 4)):
+            probes = probes_among(still)
+            self._try_each(self._versions(lead.version, probes), probes, LEAD_SHARE)
+
+    def _versions(self, start: Version, probes: Sequence[Sample]) -> Iterator[Version]:
+        passing = self.proof.passing
+        run_when_passing = frozenset().union(*(each.reply.lines_run for each in passing))
+        run_when_failing = frozenset().union(*(each.reply.lines_run for each in probes))
+        marked = {line for _, line in probes[0].reply.trail[-2:]}
         # One slip on a line often comes with another.
         marked |= {unit.line + edit.node.lineno - 1 for unit, edit in start.edits}
 
         def suspicion(line: int) -> float:
-            if not any(line in each.lines_run for each in failing[:3]):
-                return 0
-            is_only_in_failures = bool(self.passing) and line not in run_when_passing
-            return 1 + 1.5 * (line in marked) + is_only_in_failures
+            is_only_in_failures = bool(passing) and line not in run_when_passing
+            return (line in run_when_failing) * (1 + 1.5 * (line in marked) + is_only_in_failures)
 
-        edits = edits_to(start.code, self.scope, suspicion)
-        self.effort.left -= PROPOSING * len(edits)
-        for unit, edit in edits:
-            edited = unit.spliced(edit.splices())
-            code = tuple(edited if each is unit else each for each in start.code)
-            yield Version(code, (*start.edits, (unit, edit)))
+        kinds = kinds_in(self.experiments, start.code, [*probes, *passing[:1]])
+        scope = replace(self.scope, kinds=kinds)
+        for change in edits_to(start.code, scope, self.fragments, suspicion):
+            yield Version(start.code, (change,), start.edits)
 
-    def _pairs(self, singles: Iterator[Version]) -> Iterator[Version]:
-        """Two faults can each hide the other's mending, so the likeliest edits are also paired."""
-        likeliest = [each.edits[0] for each in islice(singles, 80)]
-        for count, (unit, edit) in enumerate(likeliest):
-            for other_unit, other in likeliest[:count]:
-                if unit is other_unit:
-                    new = {unit: unit.spliced(together(edit, other))}
-                else:
-                    new = {unit: unit.spliced(edit.splices())}
-                    new[other_unit] = other_unit.spliced(other.splices())
-                code = tuple(new.get(each, each) for each in self.original.code)
-                yield Version(code, ((other_unit, other), (unit, edit)))
+    def _observed(self, answer: Unit) -> tuple[Unit, Kinds]:
+        self.experiments.runner.holds_secrets = True
+        return answer, kinds_in(self.experiments, (answer,), probes_among(self.proof.failing)[-2:])
 
-    def _try_each(
-        self,
-        versions: Iterator[Version],
-        failing: Sequence[Sample],
-        share: float,
-        stop_if_convinced: bool = False,
-    ) -> None:
+    def _try_each(self, versions: Iterator[Version], probes: list[Sample], share: float) -> None:
         """Until one mends everything, or this share of the remaining effort is gone."""
         until = self.effort.left * (1 - share)
-        # A case from another part may show only one of two faults.
-        witness = next((each for each in failing[::-1] if each.part is not failing[0].part), None)
-        while self.effort.left > until and all(each.failing for each in self.found):
-            if (version := next(versions, None)) is None:
+        size = max(1, min(LARGEST_BATCH, BATCH_STEPS // min(probes[0].weight, 500)))
+        while self.effort.left > until and not self._is_over:
+            if not (batch := list(islice(versions, size))):
                 return
-            if version.code not in self.tried:
-                self.tried.add(version.code)
-                if found := self._try(version, failing[0], witness):
-                    self.found.append(found)
-                    if found.is_convincing and stop_if_convinced:
-                        return
+            self.effort.left -= PROPOSING * len(batch)
+            found = screen(self.experiments, batch, probes + self.proof.passing[:1])
+            for version in batch:
+                self._consider(version, found.get(version, {}), probes)
 
-    def _try(self, version: Version, first: Sample, witness: Sample | None) -> Repair | None:
-        self.effort.left -= COMPILING + CHARACTER * len(version.edits[-1][0].text)
-        edited = self._running(version)
-        now = edited.repeat(first)
-        if now.failure and first.failure:
-            gain = _stage(now.failure) - _stage(first.failure)
-            answers = now.failure.verdict is Verdict.WRONG and gain >= 0
-            is_new = answers and now.failure.reply.digest != first.failure.reply.digest
-            if not (is_new and witness) or edited.repeat(witness).failure:
-                has_moved_on = gain > 0 or _raises_later(now.failure, first.failure)
-                return Repair(version, [now], gain=gain) if has_moved_on else None
-        for sample in self.passing:
-            if edited.repeat(sample).failure:
-                self.passing.insert(0, self.passing.pop(self.passing.index(sample)))
-                return None
-        return self._weigh(version, edited)
-
-    def _weigh(self, version: Version, edited: Experiments) -> Repair | None:
-        still: dict[Sample, Sample] = {}
-        for count, sample in enumerate(self.failing, 1):
-            if (now := edited.repeat(sample)).failure:
-                still[sample] = now
-            if count >= 10 and len(still) >= count - 1:  # It was right once, by luck.
-                return Repair(version, list(still.values()), mended=1)
-        mended = [sample for sample in self.failing if sample not in still]
-        failing = list(still.values())
-        # Every case of every part, budgets included, is the proof of a whole repair.
-        if not failing and (failure := next(self._failures(edited), None)):
-            before = self._running(self.original).sample(failure.part, failure.case)
-            if _is_harm(failure, before):
-                self.passing.insert(0, before)
-                return None
-            self.failing.insert(1, before)
-            failing.append(edited.sample(failure.part, failure.case))
-        whole = [each for each in mended if all(each.part is not other.part for other in failing)]
-        is_enough = not failing or len(whole) > 4 or len(mended) >= max(4, len(failing))
-        return Repair(version, failing, len(mended), 0, is_enough and self.shown in mended)
-
-    def _does_no_harm(self, version: Version) -> bool:
-        failures = list(self._failures(self._running(version)))
-        original = self._running(self.original)
-        return not any(_is_harm(each, original.sample(each.part, each.case)) for each in failures)
-
-    def _failures(self, edited: Experiments) -> Iterator[Failure]:
-        parts = sorted(edited.parts, key=lambda part: not part.budgets)  # They fail soonest.
-        return filter(None, map(edited.first_failure, parts))
-
-    def _running(self, version: Version) -> Experiments:
-        return self.experiments.running([(unit.line, unit.text) for unit in version.code])
+    def _consider(self, version: Version, outcomes: Outcomes, probes: list[Sample]) -> None:
+        failing = [probe for probe, now in outcomes.items() if now.failure]
+        # It must pass the first probe, and one more if there is one, and break nothing.
+        is_likely = len(version.edits) == 1 and version.edits[0][1].likelihood >= 40
+        is_hopeful = len(outcomes) >= len(probes) and {*failing} <= {*probes[1:]}
+        is_hopeful &= is_likely or len(failing) < max(1, len(probes) - 1)
+        repair = self.proof.weigh(version) if is_hopeful and not self._is_over else None
+        self.repairs += filter(None, [repair])
+        if outcomes and len(version.edits) == 1:
+            gain = gain_in(outcomes, self.experiments.exercise)
+            if repair:
+                gain += repair.mended / len(self.proof.failing)
+            if gain > -1.5:
+                self.leads.append(Lead(version, gain, repair.failing if repair else failing))
 
 
-def _stage(failure: Failure) -> int:
-    """How near a failure comes to an answer."""
-    if failure.verdict is Verdict.WRONG:
-        return 1 + (not failure.is_malformed) + failure.is_near_miss
-    has_answered = failure.verdict in (Verdict.CHANGED, Verdict.OVER_BUDGET)
-    return 3 if has_answered and failure.reply.value is not None else 0
+def _unlike(leads: list[Lead]) -> Iterator[Lead]:
+    """Those that gain something, but for one that seems to repeat an earlier one."""
+    seen: set[object] = set()
+    for lead in leads:
+        marks = {lead.edit.node, (lead.edit.node.lineno, round(lead.gain, 4))}
+        if lead.gain > 0 and not marks & seen:
+            seen |= marks
+            yield lead
 
 
-def _raises_later(now: Failure, before: Failure) -> bool:
-    trail, earlier = now.reply.trail, before.reply.trail
-    return now.reply.error not in _SPOILT and bool(earlier) and trail > earlier
+def _pairs(leads: list[Lead]) -> Iterator[Version]:
+    """Two faults can each hide the other's mending, so edits are also paired, likeliest first."""
 
+    def worth(lead: Lead) -> float:
+        # A gain is often luck, and an edit to a statement takes longer to try.
+        return math.sqrt(lead.promise * lead.edit.likelihood) * (0.4 if lead.edit.splices else 1)
 
-def _is_harm(now: Failure, before: Sample) -> bool:
-    """To stop pruning mends any search, so going over a budget is harm too."""
-    if not before.failure:
-        return True
-    return now.verdict is Verdict.OVER_BUDGET and before.failure.verdict is not Verdict.OVER_BUDGET
+    leads = sorted(leads, key=worth, reverse=True)
+
+    def entry(one: int, other: int) -> tuple[float, int, int]:
+        return -worth(leads[one]) * worth(leads[other]), one, other
+
+    waiting = [entry(0, 1)] if len(leads) > 1 else []
+    while waiting:
+        _, one, other = heapq.heappop(waiting)
+        if other + 1 < len(leads):
+            heapq.heappush(waiting, entry(one, other + 1))
+            if other == one + 1:
+                heapq.heappush(waiting, entry(other, other + 1))
+        (first,), (second,) = leads[one].version.changes, leads[other].version.changes
+        if first[0] is not second[0] or can_combine(first[1], second[1]):
+            yield Version(leads[one].version.start, (first, second))
 
 
 def _in_turn(*sources: Iterator[Version]) -> Iterator[Version]:

@@ -1,0 +1,75 @@
+"""Decides whether a version of the code has really mended anything."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from knncourse.judge.experiments import Experiments, Sample
+from knncourse.judge.repair.versions import Version
+from knncourse.judge.trial import Failure
+from knncourse.worker.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A version that fails less than the original, or not at all, and breaks no sample."""
+
+    version: Version
+    failing: Sequence[Sample]
+    """What it was seen to fail."""
+    mended: int
+    """How many of the original's failures it passes."""
+    is_convincing: bool
+    """It passes the case shown, and a whole part or half of the failures."""
+
+
+class Proof:
+    def __init__(self, experiments: Experiments, original: Version, failure: Failure) -> None:
+        self.experiments, self.original = experiments, experiments.running(original.definitions)
+        self.shown = self.original.sample(failure.part, failure.case)
+        failing = [each for each in experiments.samples if each.failure]
+        self.failing = [self.shown, *sorted(failing, key=lambda each: each.case.size)]
+        self.passing = [each for each in experiments.samples if not each.failure][::-1]
+        """The one that an edit broke last comes first."""
+
+    def weigh(self, version: Version) -> Repair | None:
+        edited = self.experiments.running(version.definitions)
+        for sample in self.passing:
+            if edited.repeat(sample).failure:
+                self.passing.insert(0, self.passing.pop(self.passing.index(sample)))
+                return None
+        still: dict[Sample, Sample] = {}
+        for count, sample in enumerate(self.failing, 1):
+            if (now := edited.repeat(sample)).failure:
+                still[sample] = now
+            if count >= 10 and len(still) >= count - 1:  # It was right by luck.
+                return None
+        mended = [sample for sample in self.failing if sample not in still]
+        failing = list(still.values())
+        # Every case of every part, budgets included, is the proof of a whole repair.
+        if not failing and (failure := next(_failures(edited), None)):
+            before = self.original.sample(failure.part, failure.case)
+            if _is_harm(failure, before):
+                self.passing.insert(0, before)
+                return None
+            self.failing.insert(1, before)
+            failing.append(edited.sample(failure.part, failure.case))
+        whole = [each for each in mended if all(each.part is not other.part for other in failing)]
+        is_often_right = 2 * (len(mended) + len(self.passing)) >= len(failing) - len(mended)
+        is_enough = not failing or len(whole) > 4 or (len(mended) >= 4 and is_often_right)
+        return Repair(version, failing, len(mended), is_enough and self.shown in mended)
+
+    def does_no_harm(self, version: Version) -> bool:
+        failures = list(_failures(self.experiments.running(version.definitions)))
+        return not any(_is_harm(now, self.original.sample(now.part, now.case)) for now in failures)
+
+
+def _failures(edited: Experiments) -> Iterator[Failure]:
+    parts = sorted(edited.parts, key=lambda part: not part.budgets)  # They fail soonest.
+    return filter(None, map(edited.first_failure, parts))
+
+
+def _is_harm(now: Failure, before: Sample) -> bool:
+    """To stop pruning mends any search, so going over a budget is harm too."""
+    if not before.failure:
+        return True
+    return now.verdict is Verdict.OVER_BUDGET and before.failure.verdict is not Verdict.OVER_BUDGET
