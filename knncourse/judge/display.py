@@ -18,8 +18,7 @@ def show(value: Any) -> str:
 
 
 def show_answer(exercise: Exercise, value: Any) -> str:
-    """A harness reports in a dict, which the student did not write, so that is shown as lines."""
-    if exercise.harness and isinstance(value, dict) and all(isinstance(key, str) for key in value):
+    if exercise.is_a_report(value):
         lines = [f"{label[:40]}: {show(item)}" for label, item in islice(value.items(), 12)]
         return "\n".join(lines + ["..."] * (len(value) > 12)) or "{}"
     return show(value)

@@ -1,5 +1,6 @@
 """The course's own answers to an exercise, right and wrong, run in the place of a student's."""
 
+from contextlib import suppress
 from functools import cached_property
 from textwrap import dedent, indent
 
@@ -33,7 +34,9 @@ class Examples:
         if not mistake.example:
             return False
         answers = (failure.reply.value, self._try(mistake, failure).reply.value)
-        return same(*map(self.exercise.answer_in, answers))
+        with suppress(ValueError, TypeError):  # They are of forms that cannot be compared.
+            return same(*map(self.exercise.answer_in, answers))
+        return False
 
     def _try(self, mistake: Mistake, failure: Failure) -> Sample:
         runner = self.experiments.runner

@@ -17,7 +17,7 @@ from knncourse.judge.trial import Failure, Trial
 from knncourse.worker.verdicts import Verdict
 
 # Effort is in units of about a microsecond.
-CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.7, 1, 0.1
+CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.7, 2.5, 0.1
 HANGING = 550_000
 SAMPLES_A_PART, SMALL = 10, 400
 BACKSTOP_SECONDS = 10

@@ -105,10 +105,14 @@ class Exercise:
     def points(self) -> int:
         return sum(part.points for part in self.parts)
 
+    def is_a_report(self, value: Any) -> bool:
+        """A harness may report in a dict, which the student did not write."""
+        is_a_dict = self.harness is not None and isinstance(value, dict)
+        return is_a_dict and all(isinstance(key, str) for key in value)
+
     def answer_in(self, value: Any) -> Any:
-        """What the function itself returned. A harness's report begins with that."""
-        is_a_report = self.harness and isinstance(value, dict)
-        return next(iter(value.values()), None) if is_a_report else value
+        """What the function itself returned. A report begins with that."""
+        return next(iter(value.values()), None) if self.is_a_report(value) else value
 
     @property
     def gate(self) -> Part:

@@ -19,7 +19,7 @@ def metered(limits: Mapping[str, int], folder: str, module: str) -> Iterator[Non
     """Run the built-in meters that `limits` names. One that was stopped leaves no count.
 
     `steps` counts lines too, but for an experiment, and stops the call at its limit. Both also
-    count `python_calls`, which tells a line that uses NumPy from a plain one.
+    count the `python_calls` that those lines make, which tells a line of NumPy from a plain one.
     """
     counts.clear()
     lines_run.clear()
@@ -65,7 +65,7 @@ def _lines(folder: str, module: str, stops: Mapping[str, int]) -> Iterator[None]
 
     def enter(frame: FrameType, *_: Any) -> Any:
         nonlocal calls
-        calls += 1
+        calls += bool(frame.f_back and frame.f_back.f_trace)
         return count if frame.f_code.co_filename.startswith(folder) else None
 
     sys.settrace(enter)

@@ -217,4 +217,22 @@ ANSWERS = [
         return t.tolist(), o.tolist()
         """,
     ),
+    wrong(
+        "standardize",
+        "other is left as it was",
+        """
+        t, o = np.asarray(train, float), np.asarray(other, float)
+        mean, spread = t.mean(0), np.where(np.ptp(t, 0) == 0, 1, t.std(0))
+        return (t - mean) / spread, o
+        """,
+    ),
+    wrong(
+        "standardize",
+        "one scale for the whole table",
+        """
+        t, o = np.asarray(train, float), np.asarray(other, float)
+        mean, spread = t.mean(), np.where(np.ptp(t, 0) == 0, 1, t.std())
+        return (t - mean) / spread, (o - mean) / spread
+        """,
+    ),
 ]

@@ -131,4 +131,73 @@ ANSWERS = [
         "the newcomer wins ties",
         shift("if distance > distances[-1]: return", "j > 0 and distances[j - 1] >= distance"),
     ),
+    wrong(
+        "box_distance",
+        "the total stays at 0",
+        """
+        total = 0.0
+        for a in range(len(query)):
+            gap = max(low[a] - query[a], query[a] - high[a], 0.0)
+            add_gap(total, gap, p)
+        return total
+        """,
+    ),
+    wrong(
+        "box_distance",
+        "the total is added twice",
+        """
+        total = 0.0
+        for a in range(len(query)):
+            gap = max(low[a] - query[a], query[a] - high[a], 0.0)
+            total += add_gap(total, gap, p)
+        return total
+        """,
+    ),
+    wrong(
+        "box_distance",
+        "only one side of the box is tested",
+        """
+        total = 0.0
+        for a in range(len(query)):
+            gap = max(low[a] - query[a], 0.0)
+            total = add_gap(total, gap, p)
+        return total
+        """,
+    ),
+    wrong(
+        "leaf_distances",
+        "points are read as rows",
+        """
+        for j in range(len(out)):
+            total = 0.0
+            for a in range(len(query)):
+                gap = columns[start + j, a] - query[a]
+                total = add_gap(total, gap, p)
+            out[j] = total
+        """,
+    ),
+    wrong(
+        "leaf_distances",
+        "the total stays at 0",
+        """
+        for j in range(len(out)):
+            total = 0.0
+            for a in range(len(query)):
+                gap = columns[a, start + j] - query[a]
+                add_gap(total, gap, p)
+            out[j] = total
+        """,
+    ),
+    wrong(
+        "leaf_distances",
+        "the total is added twice",
+        """
+        for j in range(len(out)):
+            total = 0.0
+            for a in range(len(query)):
+                gap = columns[a, start + j] - query[a]
+                total += add_gap(total, gap, p)
+            out[j] = total
+        """,
+    ),
 ]

@@ -61,6 +61,39 @@ SPLITS = [
         return left, rest.pop(), right
         """,
     ),
+    wrong(
+        "median_split",
+        "points in place of indices",
+        """
+        i = np.asarray(indices)
+        x = np.asarray(points)[i, axis]
+        ordered = np.asarray(points)[i][np.argsort(x)]
+        m = len(ordered) // 2
+        return ordered[:m], ordered[m], ordered[m + 1 :]
+        """,
+    ),
+    wrong(
+        "median_split",
+        "the median is a position",
+        """
+        i = np.asarray(indices)
+        x = np.asarray(points)[i, axis]
+        ordered = i[np.argsort(x)]
+        m = len(ordered) // 2
+        return ordered[:m], m, ordered[m + 1 :]
+        """,
+    ),
+    wrong(
+        "median_split",
+        "every point is split",
+        """
+        i = np.arange(len(points))
+        x = np.asarray(points)[i, axis]
+        ordered = i[np.argsort(x)]
+        m = len(ordered) // 2
+        return ordered[:m], ordered[m], ordered[m + 1 :]
+        """,
+    ),
 ]
 
 BUILD = """
@@ -175,6 +208,21 @@ BUILDS = [
         return top.left
         """,
     ),
+    wrong(
+        "build_tree",
+        "no points is not handled",
+        """
+        x = np.asarray(points, dtype=float)
+        n, d = x.shape
+        def build(i, depth):
+            if len(i) == 0:
+                return None
+            axis = depth % x.shape[1]
+            left, m, right = median_split(x, i, axis)
+            return Node(x[m], m, axis, build(left, depth + 1), build(right, depth + 1))
+        return build(np.arange(len(x)), 0)
+        """,
+    ),
 ]
 
 CELLS = """
@@ -223,6 +271,24 @@ NODE_CELLS = [
                 stack.append((node.left, lo, (*hi[:a], cut, *hi[a + 1:])))
             if node.right:
                 stack.append((node.right, (*lo[:a], cut, *lo[a + 1:]), hi))
+        return found
+        """,
+    ),
+    wrong(
+        "node_cells",
+        "nodes in place of their indices",
+        """
+        found = {}
+        def visit(node, lo, hi):
+            if node is None:
+                return
+            found[node] = (lo, hi)
+            left_hi, right_lo = hi.copy(), lo.copy()
+            left_hi[node.axis] = right_lo[node.axis] = node.point[node.axis]
+            visit(node.left, lo, left_hi)
+            visit(node.right, right_lo, hi)
+        low, high = np.asarray(low, dtype=float), np.asarray(high, dtype=float)
+        visit(root, low, high)
         return found
         """,
     ),

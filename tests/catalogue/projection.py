@@ -202,4 +202,40 @@ ANSWERS = [
         return found[nearest], nearest
         """,
     ),
+    wrong(
+        "filter_and_refine",
+        "the pairs are not split",
+        """
+        best = []
+        for i in np.argsort(bounds):
+            if len(best) == k and bounds[i] >= best[-1][0]:
+                break
+            best = sorted([*best, (distance_to(i), i)])[:k]
+        return best
+        """,
+    ),
+    wrong(
+        "filter_and_refine",
+        "the indices are floats",
+        """
+        best = []
+        for i in np.argsort(bounds):
+            if len(best) == k and bounds[i] >= best[-1][0]:
+                break
+            best = sorted([*best, (distance_to(i), i)])[:k]
+        return np.array(best).T
+        """,
+    ),
+    wrong(
+        "filter_and_refine",
+        "the order of the bounds decides",
+        """
+        best = []
+        for i in np.argsort(bounds):
+            if len(best) == k and bounds[i] >= best[-1][0]:
+                break
+            best = list([*best, (distance_to(i), i)])[:k]
+        return tuple(zip(*best))
+        """,
+    ),
 ]

@@ -89,4 +89,27 @@ ANSWERS = [
         """,
     ),
     right("class_weights", "a list", "return [1 / list(labels).count(x) for x in labels]"),
+    wrong(
+        "trigrams",
+        "the ends are not marked",
+        """
+        t = text.lower()
+        return Counter(t[i : i + 3] for i in range(len(t) - 2))
+        """,
+    ),
+    wrong(
+        "trigrams",
+        "the pieces do not overlap",
+        """
+        t = f' {text.lower()} '
+        return Counter(t[i : i + 3] for i in range(0, len(t) - 2, 3))
+        """,
+    ),
+    wrong("hamming", "a count is returned", "return sum(x != y for x, y in zip(a, b))"),
+    wrong("hamming", "lists are not accepted", "return np.mean(a != b)"),
+    wrong(
+        "class_weights",
+        "common classes weigh more",
+        "return np.array([list(labels).count(x) / len(labels) for x in labels])",
+    ),
 ]

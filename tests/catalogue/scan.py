@@ -209,4 +209,48 @@ ANSWERS = [
         "d = np.sqrt(np.maximum((q**2).sum(1)[:, None] + (x**2).sum(1) - 2 * q @ x.T, 0))\n"
         "return np.sort(d)[:, :k], k_smallest(d, k)",
     ),
+    wrong(
+        "scan_one",
+        "points in place of indices",
+        """
+        d = [minkowski(x, target, p) for x in points]
+        i = np.argsort(d)[:k]
+        return np.take(d, i), [points[j] for j in i]
+        """,
+    ),
+    wrong(
+        "scan_one",
+        "the root is missing",
+        """
+        d = [minkowski(x, target, p) for x in points]
+        i = np.argsort(d)[:k]
+        return np.take(d, i) ** 2, i
+        """,
+    ),
+    wrong(
+        "linear_scan",
+        "the root is missing",
+        """
+        d, i = [], []
+        for start in range(0, len(queries), 100):
+            table = pairwise_distances(queries[start : start + 100], points, p) ** 2
+            near = k_smallest(table, k)
+            d.append(np.sort(table)[:, :k])
+            i.append(near)
+        return np.concatenate(d), np.concatenate(i)
+        """,
+    ),
+    wrong(
+        "linear_scan",
+        "whole rows are picked from the table",
+        """
+        d, i = [], []
+        for start in range(0, len(queries), 100):
+            table = pairwise_distances(queries[start : start + 100], points, p)
+            near = k_smallest(table, k)
+            d.append(table[near])
+            i.append(near)
+        return np.concatenate(d), np.concatenate(i)
+        """,
+    ),
 ]

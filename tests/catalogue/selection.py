@@ -139,4 +139,42 @@ ANSWERS = [
     wrong("choose_k", "close means are taken for equal", lowest("m.round(2)")),
     right("choose_k", "exact equality", lowest("m")),
     right("choose_k", "plain Python", "return -min((sum(e), -k) for e, k in zip(errors, ks))[1]"),
+    wrong(
+        "errors_by_k",
+        "counts from 1 instead of reading ks",
+        """
+        table = np.asarray(neighbor_labels)
+        return [error_rate(truth, majority_vote(table[:, :k])) for k in range(1, max(ks) + 1)]
+        """,
+    ),
+    wrong(
+        "k_fold",
+        "folds in place of splits",
+        """
+        order = np.random.default_rng(seed).permutation(n)
+        return [fold for fold in np.array_split(order, folds)]
+        """,
+    ),
+    wrong(
+        "cross_validate",
+        "distances are used as indices",
+        """
+        x, y, columns = np.asarray(points), np.asarray(labels), []
+        for train, held in splits:
+            near, _ = make_index(x[train], p).query(x[held], max(ks))
+            columns.append(errors_by_k(y[train][near], y[held], ks))
+        return np.column_stack(columns)
+        """,
+    ),
+    wrong(
+        "cross_validate",
+        "the points are rescaled",
+        """
+        x, y, columns = points / np.std(points, axis=0), np.asarray(labels), []
+        for train, held in splits:
+            _, near = make_index(x[train], p).query(x[held], max(ks))
+            columns.append(errors_by_k(y[train][near], y[held], ks))
+        return np.column_stack(columns)
+        """,
+    ),
 ]

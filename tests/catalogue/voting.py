@@ -174,4 +174,67 @@ ANSWERS = [
         "error_rate", "a loop", "return sum(a != b for a, b in zip(truth, predicted)) / len(truth)"
     ),
     right("error_rate", "one minus the accuracy", PAIR + "return 1 - np.mean(t == p)"),
+    wrong("vote", "the rarest label wins", "return sorted(labels, key=list(labels).count)[0]"),
+    wrong(
+        "distance_weights",
+        "the distance is squared",
+        """
+        d = np.asarray(distances, dtype=float)
+        w = np.where((d == 0).any(1, keepdims=True), d == 0, 1 / d**2)
+        return w / w.sum(1, keepdims=True)
+        """,
+    ),
+    wrong(
+        "classify",
+        "indices in place of what they stand for",
+        """
+        distances, indices = index.query(queries, k)
+        near = np.asarray(labels)[indices]
+        near = indices
+        weights = distance_weights(distances) if weighted else None
+        return majority_vote(near, weights)
+        """,
+    ),
+    wrong(
+        "classify",
+        "distances are used as indices",
+        """
+        indices, distances = index.query(queries, k)
+        near = np.asarray(labels)[indices]
+        weights = distance_weights(distances) if weighted else None
+        return majority_vote(near, weights)
+        """,
+    ),
+    wrong(
+        "classify",
+        "True or False in place of the weights",
+        """
+        distances, indices = index.query(queries, k)
+        near = np.asarray(labels)[indices]
+        weights = distance_weights(distances) if weighted else None
+        return majority_vote(near, weighted)
+        """,
+    ),
+    wrong(
+        "regress",
+        "indices in place of what they stand for",
+        """
+        distances, indices = index.query(queries, k)
+        near = np.asarray(values)[indices]
+        near = indices
+        weights = distance_weights(distances) if weighted else None
+        return np.average(near, axis=1, weights=weights)
+        """,
+    ),
+    wrong(
+        "regress",
+        "distances are used as indices",
+        """
+        indices, distances = index.query(queries, k)
+        near = np.asarray(values)[indices]
+        weights = distance_weights(distances) if weighted else None
+        return np.average(near, axis=1, weights=weights)
+        """,
+    ),
+    wrong("error_rate", "lists are not accepted", "return np.mean(truth != predicted)"),
 ]

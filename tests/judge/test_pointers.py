@@ -51,6 +51,22 @@ FAULTY = {
         "found = d[order][k:]  # here\nreturn found, order[k:]  # here",
         "",
     ),
+    "two faults that hide each other": (
+        "hamming",
+        "n = 0\nfor x, y in zip(a, b):\n  if x == y:  # here\n    n += 1\nreturn float(n)  # here",
+        "",
+    ),
+    "an idea from the course's answer": (
+        "distance_weights",
+        "d = np.asarray(distances, float)\nw = 1 / d  # here\nreturn w / w.sum(1)[:, None]",
+        "",
+    ),
+    "an item in place of its position": (
+        "inverted_lists",
+        "found = [[] for _ in range(count)]\nfor cell in cells:  # here\n"
+        "  found[cell].append(list(cells).index(cell))  # here\nreturn found",
+        "",
+    ),
     "the wrong child": ("within_radius", BALL.replace("(node.right)", "(node.left)  # here"), ""),
 }
 
@@ -144,6 +160,64 @@ def test_each_failed_part_is_diagnosed_and_each_cause_explained_once(solved):
     assert len({each.pointer for each in found if each.pointer}) == sum(
         bool(d.pointer) for d in found
     )
+
+
+def test_a_piece_of_the_solution_does_not_overwrite_the_students_work(solved):
+    body = """
+        mistakes = 0
+        for guess in set(predicted):
+            mistakes += guess not in truth
+        share = mistakes / 7
+        return share
+    """
+    wrong("error_rate", "", body).write_into(solved.root)
+    assert "return" not in check(solved, "error_rate").diagnosis.quoted
+
+
+def test_another_failure_is_shown_if_only_that_one_can_be_explained(solved, monkeypatch):
+    monkeypatch.setattr(diagnosis.Diagnoser, "_repair", lambda *_: None)
+    body = GAPS + "last = gaps[1]  # here\nreturn 3 * gaps.sum() + last"
+    wrong("manhattan", "", body).write_into(solved.root)
+    result = check(solved, "manhattan")
+    assert list(result.diagnosis.lines) == marked_lines(solved, "manhattan")
+    assert "IndexError" in message(result)
+
+
+def test_an_edit_that_doubles_a_list_for_ever_does_not_end_the_search(solved):
+    body = """
+        order = np.argsort(to_centres)
+        pool, opened = list(lists[order[0]]), 1
+        while opened < probes or len(pool) < k:
+            pool += lists[order[opened]]
+            opened += 1
+        found = np.array([distance_to(i) for i in pool])
+        best = np.argsort(found)[:k]
+        return found[best], best  # here
+    """
+    wrong("search_lists", "", body).write_into(solved.root)
+    found = check(solved, "search_lists").diagnosis
+    assert list(found.lines) == marked_lines(solved, "search_lists")
+    assert "made it pass" in found.pointer
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        "été = f'{gaps[0]:.2f} {len(a)!r:>{3}} 距离'; print(été, *gaps, sep='')",
+        "if (n := len(gaps)) > 99: pass\nelif n < 0: del gaps[0:1]",
+        "match len(a):\n\tcase 0 | 99: return 0\n\tcase int(n) if n < 0: return n",
+        "class Box:\n  size = 2\n  def times(self, x=1): return x * self.size\nBox().times",
+        "def each():\n  yield from gaps[..., None][:, 0]\n(lambda *xs, **_: xs)(*each(), **{})",
+        "try:\n  assert gaps.size, 'none'\nfinally:\n  with np.errstate(): x: int = -1",
+        "text = '''one\ntwo''' '\\\\'.join({str(k): v for k, v in enumerate(a)})",
+        "x = " + " + ".join(["1"] * 900),
+    ],
+    ids=range(8),
+)
+def test_unusual_python_does_not_stop_the_check(solved, oddity):
+    """No edit mends this, so the search goes through all that it can think of."""
+    wrong("manhattan", "", f"{GAPS}{oddity}\nreturn hash(str(gaps))").write_into(solved.root)
+    assert "The distance is" in message(check(solved, "manhattan"))
 
 
 def test_a_constant_that_shares_its_line_does_not_stop_the_check(solved):

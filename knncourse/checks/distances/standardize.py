@@ -7,11 +7,10 @@ from numpy.random import Generator
 
 from knncourse.checks.answers import NEAR, as_tuple, require_close
 from knncourse.checks.inputs import cloud, examples, other_types
-from knncourse.judge import Case, Evidence, Exercise, Mistake, NearMiss, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Mistake, NearMiss, Part, Wrong
 from knncourse.judge.shrinker import fewer, rounder
 
 Scaled = tuple[np.ndarray, np.ndarray]
-DDOFS = (0, 1)
 SHAPES = ((3, 2, 2), (4, 4, 4), (6, 3, 3), (30, 9, 5))
 SCALING = """
 t, o = np.asarray(train, float), np.asarray(other, float)
@@ -89,28 +88,6 @@ def typed_tables(rng: Generator) -> Iterator[Case]:
     }
 
 
-def like(*ways: Callable[[np.ndarray, np.ndarray, int], Any]) -> Callable[[Evidence], bool]:
-    """Fits any of these ways of scaling, with either kind of standard deviation."""
-    return behaves_like(
-        *(
-            lambda way=way, ddof=ddof, **case: way(*floats(case), ddof)
-            for way, ddof in product(ways, DDOFS)
-        )
-    )
-
-
-def using(centre: Callable[..., Any], spread: Callable[..., Any]) -> Callable[..., Scaled]:
-    def scale(train: np.ndarray, other: np.ndarray, ddof: int) -> Scaled:
-        unit = np.where(is_constant(train), 1, spread(train, ddof))
-        return (train - centre(train)) / unit, (other - centre(train)) / unit
-
-    return scale
-
-
-def column_means(train: np.ndarray) -> np.ndarray:
-    return train.mean(axis=0)
-
-
 def moves_train_with_other(evidence: Evidence) -> bool:
     train, other = floats(evidence.original)
     first, second = (
@@ -169,24 +146,6 @@ EXERCISE = Exercise(
             "`train`.",
             forgets_where_other_is,
             SCALING.replace("(o - mean) / spread", "(o - o.mean(0)) / o.std(0)"),
-        ),
-        Mistake(
-            "other is left as it was",
-            "`train` is right, but `other` needs the same shift and stretch. Keep the mean and "
-            "the standard deviation in variables before you rescale `train`: afterwards they are "
-            "0 and 1, which change nothing.",
-            like(lambda train, other, ddof: (scale_by(train, train, ddof), other)),
-            SCALING.replace("(o - mean) / spread", "o"),
-        ),
-        Mistake(
-            "one scale for the whole table",
-            "Each column needs its own mean and standard deviation: pass `axis=0`.",
-            like(
-                using(np.mean, lambda train, ddof: train.std(ddof=ddof)),
-                using(column_means, lambda train, ddof: train.std(ddof=ddof)),
-                using(np.mean, lambda train, ddof: train.std(axis=0, ddof=ddof)),
-            ),
-            SCALING.replace("(0)", "()"),
         ),
         Mistake(
             "a constant column is not just centred",

@@ -127,15 +127,6 @@ EXERCISE = Exercise(
             BOX.replace("total = 0.0", "total = gap = 0.0").replace(GAP, f"{GAP} or gap"),
         ),
         Mistake(
-            "only one side of the box is tested",
-            "A query can be below `low` or above `high`, and each gives a gap.",
-            with_gaps(
-                lambda low, high, query: np.maximum(low - query, 0),
-                lambda low, high, query: np.maximum(query - high, 0),
-            ),
-            BOX.replace(GAP, "max(low[a] - query[a], 0.0)"),
-        ),
-        Mistake(
             "measured to the centre",
             "Points near the box's edge are closer than its centre is, so a search would skip "
             "them wrongly. Measure to the nearest point of the box.",

@@ -67,28 +67,7 @@ def reducing_mistakes(
             ),
             right.replace("(total, gap", "(0.0, gap"),
         ),
-        Mistake(
-            "the total stays at 0",
-            "`add_gap` cannot change the number that you hand it. It returns the new total, which "
-            "you must keep: `total = add_gap(total, gap, p)`.",
-            behaves_like(answer(lambda gaps, p: np.zeros(gaps.shape[1:]))),
-            right.replace(ADD, "add_gap(total, gap, p)"),
-        ),
-        Mistake(
-            "the total is added twice",
-            "`add_gap` returns the new total, not the amount to add. Write "
-            "`total = add_gap(total, gap, p)`, with `=` and not `+=`.",
-            behaves_like(answer(_doubling)),
-            right.replace(ADD, "total += add_gap(total, gap, p)"),
-        ),
     )
-
-
-def _doubling(gaps: np.ndarray, p: float) -> Any:
-    total = np.zeros(gaps.shape[1:])
-    for gap in np.abs(gaps):
-        total += np.maximum(total, gap) if p == np.inf else total + gap**p
-    return total
 
 
 def compiling_mistakes(right: str) -> tuple[Mistake, ...]:

@@ -90,11 +90,6 @@ def writes_nothing(evidence: Evidence) -> bool:
     return evidence.is_wrong and bool(np.all(np.equal(evidence.value, UNWRITTEN)))
 
 
-def reads_rows(evidence: Evidence) -> bool:
-    square = {"columns": np.array([[1.0, 2.0], [4.0, 8.0]]), "start": 0}
-    return np.array_equal(evidence.answer_to(EXAMPLE | square), [5, 80])
-
-
 EXERCISE = Exercise(
     name="leaf_distances",
     verify=verify,
@@ -151,12 +146,6 @@ EXERCISE = Exercise(
             "out[:] = 0\n"
             "for a in range(len(query)):\n"
             "    out[:] = add_gap(out, columns[a, start : start + len(out)] - query[a], p)",
-        ),
-        Mistake(
-            "points are read as rows",
-            "Here the table is on its side: `columns[axis, i]` is a coordinate of point i.",
-            reads_rows,
-            LEAF.replace("[a, start + j]", "[start + j, a]"),
         ),
         *reducing_mistakes(answer, LEAF),
         *compiling_mistakes(LEAF),

@@ -222,13 +222,6 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, arrays_and_lists, unchanged=True),
     ),
     mistakes=(
-        Mistake(
-            "no points is not handled",
-            "With no points there is no root, and `[]` has no second dimension to ask about. "
-            "Return `None` before you look at either.",
-            lambda evidence: len(evidence.case["points"]) == 0,
-            BUILD.replace("def build", "n, d = x.shape\ndef build"),
-        ),
         *tie_mistakes(
             lambda case, value: [entry.row for entry in read(case, value).values()],
             looked_up=BUILD.replace("x[m], m,", "x[m], x.tolist().index(x[m].tolist()),"),

@@ -15,7 +15,7 @@ from knncourse.checks.kdtree.ties import tie_mistakes, without_ties
 from knncourse.checks.trees import rounder_apart
 from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Verdict, Wrong
 from knncourse.judge.display import show
-from knncourse.judge.evidence import is_right_once, same
+from knncourse.judge.evidence import is_right_once
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -137,25 +137,8 @@ def looked_up(case: Case, positions: Any) -> list[np.ndarray]:
     return [np.asarray(case["indices"])[np.asarray(part, dtype=int)] for part in positions]
 
 
-def with_the_middle_row(case: Case, value: Any) -> Split:
-    left, position, right = read(case, value)
-    (median,) = set(case["indices"]) - {*left, *right}
-    return left, median if position == len(left) else position, right
-
-
-def splits_every_point(evidence: Evidence) -> bool:
-    return evidence.always(
-        lambda case, value: evidence.accepts(case | {"indices": range(len(case["points"]))}, value)
-    )
-
-
 def leaves_the_order(case: Case, value: Any) -> bool:
     return rows_in(case, value) in (list(case["indices"]), sorted(case["indices"]))
-
-
-def gives_points(evidence: Evidence) -> bool:
-    _, median, _ = as_tuple(evidence.reply.value, "left", "median", "right")
-    return any(same(median, np.asarray(point)) for point in evidence.case["points"])
 
 
 def needs_an_odd_number(evidence: Evidence) -> bool:
@@ -185,31 +168,11 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "points in place of indices",
-            "These are coordinates. Return row numbers, taken from `indices`, so that each point "
-            "can still be traced to its label.",
-            gives_points,
-            SPLIT.replace("= i[np", "= np.asarray(points)[i][np"),
-        ),
-        Mistake(
             "positions in place of indices",
             "`np.argsort` gives positions within what it sorted: 0, 1, 2 and so on. Turn them "
             "back into rows of `points` with `indices[order]`.",
             is_right_once(looked_up),
             SPLIT.replace("i[np.argsort(x)]", "np.argsort(x)"),
-        ),
-        Mistake(
-            "the median is a position",
-            "The sides are right, but between them is the median's position in the order. Return "
-            "the index that stands at that position.",
-            is_right_once(with_the_middle_row),
-            SPLIT.replace(" ordered[m],", " m,"),
-        ),
-        Mistake(
-            "every point is split",
-            "Only the rows in `indices` take part. Their coordinates are `points[indices, axis]`.",
-            splits_every_point,
-            SPLIT.replace("np.asarray(indices)", "np.arange(len(points))"),
         ),
         Mistake(
             "the indices are not sorted with their points",

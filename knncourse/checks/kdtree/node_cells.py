@@ -15,7 +15,6 @@ from knncourse.geometry.nodes import name_of
 from knncourse.geometry.trees import Box, cells, lineage, tree_of
 from knncourse.judge import Case, Evidence, Exercise, Malformed, Mistake, Part, Wrong
 from knncourse.judge.display import show
-from knncourse.worker.wire import Opaque
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -167,14 +166,6 @@ EXERCISE = Exercise(
         Part("inputs left unchanged", 1, in_the_plane, unchanged=True),
     ),
     mistakes=(
-        Mistake(
-            "nodes in place of their indices",
-            "The keys are row numbers. Store each cell under `node.index`.",
-            lambda evidence: (
-                isinstance(keys := evidence.reply.value, dict) and Opaque("Node") in keys
-            ),
-            CELLS.replace("node.index", "node"),
-        ),
         Mistake(
             "some nodes have no cell",
             "Every node has a cell, whether it has children or not. If each recursive call "

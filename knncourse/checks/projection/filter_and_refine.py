@@ -146,11 +146,6 @@ def is_mended_by(repair: Callable[[Case, Any, Any], Any]) -> Callable[[Evidence]
     return is_right_once(lambda case, answer: repair(case, *map(np.asarray, answer)))
 
 
-def by_bounds_alone(bounds: Any, distances: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
-    first = np.argsort(bounds)[:k]
-    return np.asarray(distances)[first], first
-
-
 def repeats_a_tied_point(evidence: Evidence) -> bool:
     distances, indices = evidence.value
     is_repeated = len(set(indices)) < len(indices)
@@ -205,20 +200,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the pairs are not split",
-            "These are the right `(distance, index)` pairs. Return two arrays instead: all the "
-            "distances, and then all the indices.",
-            is_right_once(lambda _, pairs: tuple(zip(*pairs, strict=True))),
-            REFINE.replace("tuple(zip(*best))", "best"),
-        ),
-        Mistake(
-            "the indices are floats",
-            "These are the right points. An array has one type, so an array of `(distance, index)` "
-            "pairs turns the indices into floats. Give them an array of their own.",
-            is_mended_by(lambda case, found, rows: (found, rows.astype(int))),
-            REFINE.replace("tuple(zip(*best))", "np.array(best).T"),
-        ),
-        Mistake(
             "places in the queue, not indices",
             "These numbers say where each point stands once the bounds are sorted. Return its "
             "index in the original `bounds`: the `i` that you gave to `distance_to`.",
@@ -238,13 +219,6 @@ EXERCISE = Exercise(
             "long as the next bound is below the k-th best distance so far.",
             behaves_like(imitation(lambda bound, distance, held, k: len(held) == k)),
             REFINE.replace(" and bounds[i] >= best[-1][0]", ""),
-        ),
-        Mistake(
-            "the order of the bounds decides",
-            "These are just the k points with the least bounds, in that order. A later point may "
-            "prove to be nearer, so sort what you hold by true distance before you cut it to k.",
-            behaves_like(by_bounds_alone),
-            REFINE.replace("sorted", "list"),
         ),
         Mistake(
             "it stops before k are held",

@@ -45,15 +45,6 @@ EXERCISE = Exercise(
             example="return 1 / np.unique(labels, return_counts=True)[1]",
         ),
         Mistake(
-            "common classes weigh more",
-            "These weights grow with the size of the class, which would drown a rare one still "
-            "deeper. Use 1 divided by the size.",
-            behaves_like(
-                lambda labels: 1 / right(labels), lambda labels: 1 / right(labels) / len(labels)
-            ),
-            example="return np.array([list(labels).count(x) / len(labels) for x in labels])",
-        ),
-        Mistake(
             "the weights are in another order",
             "These are the right weights, but grouped by class. Weight i must be that of "
             "`labels[i]`, so go through `labels` as they stand, and look each one up.",

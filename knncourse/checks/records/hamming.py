@@ -49,20 +49,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "a count is returned",
-            "That is how many features differ. Some books stop there, but here the distance is a "
-            "fraction, as in SciPy, so divide by the number of features.",
-            behaves_like(lambda a, b: right(a, b) * len(a)),
-            example="return sum(x != y for x, y in zip(a, b))",
-        ),
-        Mistake(
-            "the records are compared whole",
-            "Between two lists, `a != b` is a single True or False. Compare them a feature at a "
-            "time, with `zip(a, b)`.",
-            behaves_like(lambda a, b: float(list(a) != list(b))),
-            example="return np.mean(a != b)",
-        ),
-        Mistake(
             "the places are ignored",
             "A set, or `in`, asks whether a value is anywhere in the other record. Each place is a "
             "different feature, so compare first with first, and second with second.",

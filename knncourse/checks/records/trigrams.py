@@ -62,21 +62,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         Mistake(
-            "the ends are not marked",
-            "Add a space at each end before you cut. Without them, the first and last letters are "
-            "in only one trigram each, and a word of two letters has none.",
-            behaves_like(lambda text: runs(text.lower())),
-            example="t = text.lower()\nreturn Counter(t[i : i + 3] for i in range(len(t) - 2))",
-        ),
-        Mistake(
-            "the pieces do not overlap",
-            "A trigram starts at every character, and not at every third. Otherwise one dropped "
-            "letter would change all the pieces after it.",
-            behaves_like(lambda text: runs(f" {text.lower()} ", stride=3)),
-            example="t = f' {text.lower()} '\n"
-            "return Counter(t[i : i + 3] for i in range(0, len(t) - 2, 3))",
-        ),
-        Mistake(
             "overlapping repeats are missed",
             "`str.count` goes on from the end of each match, so it finds `ana` only once in "
             "`banana`. Add 1 to a trigram's count each time that you cut it out.",

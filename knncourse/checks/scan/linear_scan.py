@@ -80,12 +80,6 @@ def adds_the_blocks_start(evidence: Evidence) -> bool:
     return excess.any() and not excess[0].any() and bool((excess == excess[:, :1]).all())
 
 
-def picks_whole_rows(evidence: Evidence) -> bool:
-    case = CASES.case(np.eye(3), np.ones((4, 3)), 2)
-    distances, _ = as_tuple(evidence.run(case).value, "distances", "indices")
-    return isinstance(distances, np.ndarray) and distances.shape == (4, 2, 3)
-
-
 def has_an_empty_block(evidence: Evidence) -> bool:
     is_zero = "must not be zero" in evidence.reply.detail or "by zero" in evidence.reply.detail
     few = {name: np.asarray(evidence.case[name])[:, :2] for name in ("points", "queries")}
@@ -130,13 +124,6 @@ EXERCISE = Exercise(
             lambda evidence: any(fits(evidence) for fits in BADLY_JOINED),
             BLOCKS.replace("np.concatenate", "np.array"),
         ),
-        Mistake(
-            "whole rows are picked from the table",
-            "`table[indices]` reads each index as a row. To pick places within each row, use "
-            "`np.take_along_axis(table, indices, axis=1)`.",
-            picks_whole_rows,
-            BLOCKS.replace("np.sort(table)[:, :k]", "table[near]"),
-        ),
         searches.float_indices(BLOCKS.replace("i.append(near)", "i.append(near * 1.0)")),
         Mistake(
             "not in order",
@@ -145,7 +132,6 @@ EXERCISE = Exercise(
             is_right_once(nearest_first),
             BLOCKS.replace("d), np.concatenate(i)", "d)[:, ::-1], np.concatenate(i)[:, ::-1]"),
         ),
-        searches.no_root(BLOCKS.replace("p)\n", "p) ** 2\n")),
         searches.other_distances(BLOCKS.replace("np.sort(table)", "table")),
         Mistake(
             "the block's start is added to the indices",

@@ -1,5 +1,3 @@
-from typing import Any
-
 import numpy as np
 
 from knncourse.checks.scan import searches
@@ -12,11 +10,6 @@ EXAMPLE = {"points": [[6, 8], [0, 1], [9, 9], [3, 4]], "target": [0, 0], "k": 2}
 
 def scan(choose: str = "i = np.argsort(d)[:k]", answer: str = "np.take(d, i), i") -> str:
     return f"d = [minkowski(x, target, p) for x in points]\n{choose}\nreturn {answer}"
-
-
-def with_points(**case: Any) -> tuple[np.ndarray, np.ndarray]:
-    distances, indices = answer_to(case)
-    return distances, np.asarray(case["points"])[indices]
 
 
 EXERCISE = Exercise(
@@ -37,15 +30,7 @@ EXERCISE = Exercise(
             behaves_like(lambda **case: np.stack(answer_to(case), axis=-1)),
             scan(answer="[(d[j], j) for j in i]"),
         ),
-        Mistake(
-            "points in place of indices",
-            "These are the right points, but return their row numbers. The caller needs those to "
-            "look up whatever else is known about each point.",
-            behaves_like(with_points),
-            scan(answer="np.take(d, i), [points[j] for j in i]"),
-        ),
         searches.float_indices(scan(answer="np.array([(d[j], j) for j in i]).T")),
-        searches.no_root(scan(answer="np.take(d, i) ** 2, i")),
         searches.other_distances(scan(answer="d[:k], i")),
         *selection_mistakes(searches.read, scan),
     ),

@@ -18,7 +18,6 @@ from knncourse.checks.neighbours import require_neighbours, require_neighbours_o
 from knncourse.checks.scan.selections import always, is_right
 from knncourse.geometry.distances import distance_table
 from knncourse.judge import Case, Evidence, Mistake, Part, Wrong
-from knncourse.judge.evidence import is_right_once
 from knncourse.judge.shrinker import fewer, rounder, smaller
 
 if TYPE_CHECKING:
@@ -157,11 +156,4 @@ other_distances = partial(
     "The indices are right. Now use them to pick the distances: `distances[indices]` in a single "
     "row, or `np.take_along_axis(table, indices, axis=1)` in a table.",
     _has_other_distances,
-)
-no_root = partial(
-    Mistake,
-    "the root is missing",
-    "Sums of squares put the points in the right order, but they are not the distances. Take the "
-    "root of the k that you return.",
-    is_right_once(lambda _, answer: (np.sqrt(answer[0]), answer[1])),
 )

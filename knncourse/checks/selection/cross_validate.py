@@ -192,12 +192,6 @@ def voted_by_index(case: Case) -> np.ndarray:
     )
 
 
-def scaled_by_each_split(case: Case) -> np.ndarray:
-    points = np.asarray(case["points"], dtype=float)
-    parts = ({"points": points / points[s[0]].std(axis=0), "splits": [s]} for s in case["splits"])
-    return np.hstack([error_table(case | part) for part in parts])
-
-
 def ignores_make_index(evidence: Evidence) -> bool:
     is_own_index = evidence.case.get("index") == ALWAYS_MANHATTAN
     return is_own_index and evidence.reply.counts.get("searches") == 0 and evidence.is_wrong
@@ -207,10 +201,6 @@ def searches_too_few(evidence: Evidence) -> bool:
     """Right whenever the last k, and the number of ks, happen to be the largest k."""
     every_k = passes_with(lambda case: {"ks": list(range(1, max(case["ks"]) + 1))})
     return evidence.verdict is Verdict.ERROR and every_k(evidence)
-
-
-def indexes_by_floats(evidence: Evidence) -> bool:
-    return evidence.reply.error == "IndexError" and "must be of integer" in evidence.reply.detail
 
 
 EXERCISE = Exercise(
@@ -308,25 +298,6 @@ EXERCISE = Exercise(
             "Call `make_index(...)` where you wrote `LinearScan(...)`, so that any index will do.",
             ignores_make_index,
             VALIDATION.replace("make_index", "LinearScan"),
-        ),
-        Mistake(
-            "the points are rescaled",
-            "Use the points as they are. Scaling suits some data and harms others, such as "
-            "pixels, so it is left to the caller.",
-            like(
-                scaled_by_each_split,
-                lambda case: error_table(
-                    case | {"points": case["points"] / np.std(case["points"], axis=0)}
-                ),
-            ),
-            VALIDATION.replace("np.asarray(points)", "points / np.std(points, axis=0)"),
-        ),
-        Mistake(
-            "distances are used as indices",
-            "`query` returns two tables, the distances and then the indices. Only the second can "
-            "look up labels: `_, neighbors = index.query(...)`.",
-            indexes_by_floats,
-            VALIDATION.replace("_, near", "near, _"),
         ),
         Mistake(
             "too few neighbours are found",

@@ -113,13 +113,6 @@ EXERCISE = Exercise(
             ERRORS.replace("majority_vote(table[:, :k])", "table[:, k - 1]"),
         ),
         Mistake(
-            "counts from 1 instead of reading ks",
-            "These are the errors for k = 1, 2, 3 and so on. `ks` may skip numbers, so loop over "
-            "its values: `for k in ks`.",
-            using_ks(lambda ks: range(1, len(ks) + 1), lambda ks: range(1, max(ks) + 1)),
-            ERRORS.replace("in ks", "in range(1, max(ks) + 1)"),
-        ),
-        Mistake(
             "a tied vote goes to another label",
             "A tie goes to the smallest label. `majority_vote` sees to that, so call it.",
             deciding(

@@ -137,10 +137,6 @@ def each_fold_needs(repair: Callable[[Case, Any], Any]) -> Callable[[Evidence], 
     return lambda evidence: not evidence.passes(THIRTY) and mended(evidence)
 
 
-def with_the_rest(case: Case, fold: Any) -> tuple[np.ndarray, Any]:
-    return np.setdiff1d(np.arange(case["n"]), fold), fold
-
-
 def drops_remainder(splits: Splits, n: int, folds: int) -> bool:
     sizes = [len(validation) for _, validation in splits]
     return n % folds > 0 and sizes == [n // folds] * folds
@@ -185,13 +181,6 @@ EXERCISE = Exercise(
                 and value.kind in ("generator", "zip", "map")
             ),
             DEAL.replace("return [", "yield from ["),
-        ),
-        Mistake(
-            "folds in place of splits",
-            "These are good folds. Now make a pair from each: first all the other indices, to "
-            "train on, and then the fold itself.",
-            each_fold_needs(with_the_rest),
-            DEAL.replace("(np.setdiff1d(order, fold), fold)", "fold"),
         ),
         Mistake(
             "the training folds are not joined",

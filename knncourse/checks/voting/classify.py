@@ -18,7 +18,6 @@ from knncourse.checks.voting.harness import with_index
 from knncourse.checks.voting.labels import in_every_kind, only_digits
 from knncourse.checks.voting.predictions import EXTREME, PLAIN, Sizes, neighbours
 from knncourse.judge import Case, Exercise, Mistake, Part
-from knncourse.judge.evidence import error_says
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -87,13 +86,6 @@ EXERCISE = Exercise(
     ),
     mistakes=(
         *predictions.prediction_mistakes(decide, predictions.both_ways(clear_cases), VOTE),
-        Mistake(
-            "True or False in place of the weights",
-            "`weighted` only says whether to use weights. `majority_vote` needs the weights "
-            "themselves, an (m, k) table from `distance_weights`, or `None`.",
-            error_says("the weights have shape (),"),
-            VOTE.replace("near, weights", "near, weighted"),
-        ),
         Mistake(
             "only the nearest neighbour votes",
             "This is always the label of the first neighbour. All k have a vote.",

@@ -57,11 +57,6 @@ def counts_every_prediction(evidence: Evidence) -> bool:
     return all(same(evidence.run(case).value, 1) for case in cases)
 
 
-def compares_whole_lists(evidence: Evidence) -> bool:
-    arrays = {name: np.asarray(labels) for name, labels in evidence.case.items()}
-    return evidence.is_wrong and evidence.passes(arrays)
-
-
 EXERCISE = Exercise(
     name="error_rate",
     verify=lambda case, value: require_close(value, rate(**case), 1e-6, "The error rate"),
@@ -83,13 +78,6 @@ EXERCISE = Exercise(
             "are one object in memory. To compare their values, use `==` and `!=`.",
             counts_every_prediction,
             "return np.mean([t is not p for t, p in zip(truth, predicted)])",
-        ),
-        Mistake(
-            "two lists are compared as wholes",
-            "Between lists, `!=` gives a single True or False. Convert them with `np.asarray`, "
-            "and it compares them label by label.",
-            compares_whole_lists,
-            "return np.mean(truth != predicted)",
         ),
         Mistake(
             "labels are treated as numbers",

@@ -125,9 +125,6 @@ def prediction_mistakes(combine: Combine, probes: Maker, right: str) -> tuple[Mi
     def weighted_by(weighting: Weighting) -> Callable[..., np.ndarray]:
         return lambda **case: combine(*neighbours(case, weighting))
 
-    def from_indices(**case: Any) -> np.ndarray:
-        return combine(*neighbours(case | {known(case): np.arange(len(case["points"]))}))
-
     def fails_only_at_zero(evidence: Evidence) -> bool:
         case = evidence.case
         is_exact = not distance_table(case["queries"], case["points"]).all()
@@ -153,19 +150,6 @@ def prediction_mistakes(combine: Combine, probes: Maker, right: str) -> tuple[Mi
         distance_as_weight(
             behaves_like(weighted_by(normalised), on=probes),
             right.replace("distance_weights(distances)", "distances"),
-        ),
-        Mistake(
-            "indices in place of what they stand for",
-            "`index.query` gives the neighbours' row numbers. Use them to look up what is known "
-            "about those points: an array of shape (n,), indexed by (m, k), gives (m, k).",
-            behaves_like(from_indices),
-            right.replace("\nweights =", "\nnear = indices\nweights ="),
-        ),
-        Mistake(
-            "distances are used as indices",
-            "`index.query` returns the distances first: `distances, indices = index.query(...)`.",
-            error_says("arrays used as indices must be of integer"),
-            right.replace("distances, indices", "indices, distances"),
         ),
         Mistake(
             "looks inside the index",

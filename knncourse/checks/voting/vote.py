@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -59,11 +58,6 @@ def comes_with_its_count(evidence: Evidence) -> bool:
     items = as_list(evidence.reply.value)
     label, count = as_tuple(items[0] if len(items) == 1 else items, "label", "count")
     return same(count, sum(same(label, each) for each in evidence.case["labels"]))
-
-
-def is_rarest(case: Case, value: Any) -> bool:
-    classes, counts = tally(*ballots(case))
-    return any(same(value, label) for label in classes[counts == counts.min()])
 
 
 def averages(evidence: Evidence) -> bool:
@@ -128,13 +122,6 @@ EXERCISE = Exercise(
             "classes, counts = np.unique(labels, return_counts=True)\n"
             "is_tied = sum(counts == counts.max()) > 1\n"
             "return min(labels) if is_tied else classes[counts.argmax()]",
-        ),
-        Mistake(
-            "the rarest label wins",
-            "This label has the fewest votes. Sorting by count puts the smallest count first, so "
-            "take the other end, or use `max`.",
-            lambda evidence: evidence.always(is_rarest),
-            "return sorted(labels, key=list(labels).count)[0]",
         ),
         Mistake(
             "only the nearest neighbour votes",

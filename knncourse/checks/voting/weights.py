@@ -109,13 +109,6 @@ EXERCISE = Exercise(
             "return distances / np.sum(distances, axis=1, keepdims=True)",
         ),
         Mistake(
-            "the distance is squared",
-            "These weights fall off as 1 / distance ** 2. That is a fair rule, but the one asked "
-            "for is 1 / distance.",
-            without_zeros(lambda d: normalised(d**-2)),
-            WEIGHTS.replace("1 / d", "1 / d**2"),
-        ),
-        Mistake(
             "the rows do not sum to 1",
             "The proportions are right. Now divide each row by its own sum (not by k): "
             "`weights / weights.sum(axis=1, keepdims=True)`.",

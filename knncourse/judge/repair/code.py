@@ -9,7 +9,8 @@ from typing import Any
 
 from knncourse.source import statements_in, text_of
 
-MAX_CHARACTERS = 20_000
+MAX_CHARACTERS, MAX_DEPTH = 20_000, 40
+"""Longer code, or code that is nested deeper, is not searched."""
 
 Splice = tuple[tuple[int, int], tuple[int, int], str]
 """From one line and column to another, and the text to put there."""
@@ -86,7 +87,15 @@ def own_code(module: bytes, name: str, given: str, others: Collection[str]) -> C
         mentioned = (node.id for node in ast.walk(defined[each].tree) if isinstance(node, ast.Name))
         reached += [n for n in dict.fromkeys(mentioned) if n in defined and n not in reached]
     units = sorted({defined[each] for each in reached}, key=lambda unit: unit.line)
-    return tuple(units) if sum(len(unit.text) for unit in units) <= MAX_CHARACTERS else ()
+    is_short = sum(len(unit.text) for unit in units) <= MAX_CHARACTERS
+    return tuple(units) if is_short and all(_is_shallow(unit.tree) for unit in units) else ()
+
+
+def _is_shallow(tree: ast.AST) -> bool:
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return not level
 
 
 @lru_cache(maxsize=128)

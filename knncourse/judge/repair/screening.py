@@ -7,7 +7,7 @@ from knncourse.judge.experiments import Experiments, Sample
 from knncourse.judge.model import Exercise
 from knncourse.judge.repair.code import Code
 from knncourse.judge.repair.progress import gain_in
-from knncourse.judge.repair.scope import Kinds
+from knncourse.judge.repair.scope import UNKNOWN, Kinds
 from knncourse.judge.repair.switches import is_switchable, noting, switched
 from knncourse.judge.repair.versions import Version
 
@@ -63,7 +63,11 @@ def kinds_in(experiments: Experiments, code: Code, samples: Sequence[Sample]) ->
     kinds: dict[ast.AST, int] = {}
     for sample in (each for each in samples if each.weight < HEAVY):
         seen = experiments.running(definitions).repeat(sample).reply.kinds
-        kinds |= {node: kinds.get(node, 0) | seen[n] for n, node in enumerate(nodes) if n in seen}
+        kinds |= {
+            node: kinds.get(node, 0) | seen[n] & UNKNOWN
+            for n, node in enumerate(nodes)
+            if n in seen
+        }
     return kinds
 
 

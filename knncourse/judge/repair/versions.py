@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from knncourse.judge.repair.code import Code, Splice, Unit, span_of
+from knncourse.judge.repair.templates import operand
 from knncourse.judge.runner import Definitions
 
 
@@ -24,8 +25,13 @@ class Swap(NamedTuple):
         except SyntaxError:  # Then the version fails, like any other that makes no sense.
             return (*span_of(self.node), self.text)
         text = ast.unparse(new)
-        if isinstance(new, ast.Tuple) and isinstance(self.parent, ast.Subscript):
-            text = text[1:-1] if self.node is self.parent.slice else text
+        if isinstance(new, ast.Call) and [*map(type, new.args + new.keywords)] == [
+            ast.GeneratorExp
+        ]:
+            text = f"{operand(new.func)}{operand(new.args[0])}"
+        if isinstance(new, ast.Tuple) and new.elts:
+            is_an_index = self.node is getattr(self.parent, "slice", None)
+            text = text[1:-1] if is_an_index or isinstance(self.parent, ast.stmt) else text
         elif isinstance(self.node, ast.GeneratorExp) or self._holds_tighter_than(new):
             text = text if isinstance(new, ast.GeneratorExp) else f"({text})"
         return (*span_of(self.node), text)
