@@ -17,8 +17,9 @@ from knncourse.judge.trial import Failure, Trial
 from knncourse.worker.verdicts import Verdict
 
 # Effort is in units of about a microsecond.
-CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.7, 2.5, 0.1
+CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.6, 3.5, 0.1
 HANGING = 550_000
+"""A call that had to be stopped, and the new worker after it."""
 SAMPLES_A_PART, SMALL = 10, 400
 BACKSTOP_SECONDS = 10
 """For code whose few lines each take a long time, which the count cannot see."""
@@ -94,17 +95,15 @@ class Experiments(Trial):
         whole = self.runner.run_each(case, seconds, budgets, variants)
         self._charge(whole, CALL + len(variants) * (VARIANT + NUMBER * case.size))
         if len(whole.each) != len(variants):
-            return [Sample(part, case, whole, Failure(part, case, whole, Verdict.CRASH))] * len(
-                variants
-            )
+            lost = Sample(part, case, whole, Failure(part, case, whole, Verdict.CRASH))
+            return [lost] * len(variants)
         found = []
         for reply in whole.each:
             counts = map(reply.counts.get, limits)
             key = (earlier, reply.digest or reply.error, reply.trail, reply.changed, *counts)
             if key not in self._judged:
-                self._judged[key] = Sample(
-                    part, case, reply, self.failure_in(reply, part, case, limits)
-                )
+                failure = self.failure_in(reply, part, case, limits)
+                self._judged[key] = Sample(part, case, reply, failure)
                 self.effort.left -= VERIFYING * bool(reply.digest)
             found.append(self._judged[key])
         return found

@@ -67,6 +67,12 @@ FAULTY = {
         "  found[cell].append(list(cells).index(cell))  # here\nreturn found",
         "",
     ),
+    "a changed argument": (
+        "unit_vectors",
+        "x = np.asarray(points, float)  # here\nsize = np.linalg.norm(x, axis=1)[:, None]\n"
+        "x /= np.where(size, size, 1)\nreturn x",
+        "",
+    ),
     "the wrong child": ("within_radius", BALL.replace("(node.right)", "(node.left)  # here"), ""),
 }
 

@@ -8,14 +8,15 @@ from itertools import count
 from typing import Any
 
 from knncourse.judge.repair.code import Code, Unit, children_of
-from knncourse.judge.repair.expressions import Family, Site, expression_edits
+from knncourse.judge.repair.expressions import expression_edits
 from knncourse.judge.repair.fragments import Fragments
 from knncourse.judge.repair.omissions import omitted
 from knncourse.judge.repair.scope import SCOPES, Scope
+from knncourse.judge.repair.site import Site
 from knncourse.judge.repair.spot import Spot
 from knncourse.judge.repair.statements import moved, rewritten
 from knncourse.judge.repair.templates import operand
-from knncourse.judge.repair.versions import Change, Edit, can_combine
+from knncourse.judge.repair.versions import Change, Edit, Family, can_combine
 
 UNLIKELY = 0.3
 """An edit that is less likely than this is not worth trying."""

@@ -2,16 +2,15 @@
 
 import ast
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations
-from typing import Any
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 import numpy as np
 
 from knncourse.judge.repair import rules
-from knncourse.judge.repair.scope import UNKNOWN, Scope
+from knncourse.judge.repair.calls import other_arguments, reorderings
+from knncourse.judge.repair.scope import UNKNOWN
+from knncourse.judge.repair.site import Site
 from knncourse.judge.repair.switches import stands_alone
 from knncourse.judge.repair.templates import (
     MATCHED,
@@ -22,60 +21,8 @@ from knncourse.judge.repair.templates import (
     parsed,
     template,
 )
-from knncourse.judge.repair.versions import Edit, Swap
+from knncourse.judge.repair.versions import Edit, Family
 from knncourse.worker.kinds import Kind
-
-Family = tuple[float, Iterable[Edit]]
-"""About the likelihood of its likeliest edit, and edits that are not worked out until wanted."""
-
-
-@dataclass(frozen=True)
-class Site:
-    """An expression in its place."""
-
-    node: Any
-    parent: ast.AST
-    scope: Scope
-
-    @cached_property
-    def kind(self) -> int:
-        return self.scope.kind_of(self.node)
-
-    def edit(self, likelihood: float, subject: str, text: str, sort: object = None) -> Edit:
-        swap = Swap(self.node, self.parent, text)
-        return Edit(likelihood, subject, self.node, (swap,), (), sort or (operand(self.node), text))
-
-    def choices(self, kind: int) -> list[tuple[float, str]]:
-        return self.scope.choices(kind, self.node.lineno)
-
-    @cached_property
-    def is_a_condition(self) -> bool:
-        parent = self.parent
-        return self.node is getattr(parent, "test", None) or self.node in getattr(parent, "ifs", ())
-
-    @cached_property
-    def prominence(self) -> float:
-        """How likely a step is to have been forgotten here, as against on a result."""
-        node = self.node
-        match self.parent:
-            case _ if not stands_alone(node) or self.kind == Kind.FUNCTION:
-                return 0
-            case _ if isinstance(node, ast.Constant | ast.Lambda) or operand(node) in _LIBRARIES:
-                return 0
-            case ast.Expr():
-                return 0
-            case ast.Call() if node is self.parent.func:
-                return 0
-            case ast.Call(ast.Name("range")):
-                return 1
-            case ast.Attribute() | ast.Subscript() if node is self.parent.value:
-                return 0.4
-            case ast.Call() | ast.BinOp() | ast.keyword() | ast.List() | ast.UnaryOp():
-                return 0.5
-        return 1
-
-
-_LIBRARIES = ("np", "np.linalg", "np.random", "math", "heapq", "self")
 
 
 def expression_edits(site: Site) -> Iterator[Family]:
@@ -95,13 +42,14 @@ def expression_edits(site: Site) -> Iterator[Family]:
         if node is getattr(site.parent, "iter", None):
             steps += [(each, rules.VALUE, new) for each, new in rules.LOOPED_OVER]
         # The same step is forgotten on each result, but not on each operand.
-        sort = type(site.parent) if isinstance(site.parent, ast.Return | ast.BoolOp) else None
+        is_a_result = isinstance(site.parent, ast.Return | ast.Tuple | ast.BoolOp)
+        sort = type(site.parent) if is_a_result else None
         for likelihood, subject, new in steps:
             yield likelihood, _by_rule(site, likelihood, subject, new, {"A": node}, sort)
     yield 75, _other_words(site)
     yield 25, _other_terms(site)
     if isinstance(node, ast.Call):
-        yield 80, _other_arguments(site)
+        yield 80, other_arguments(site)
 
 
 def _by_rule(
@@ -142,33 +90,32 @@ def _other_words(site: Site) -> Iterator[Edit]:
         case ast.Attribute(attr="inf") | ast.Call(args=[ast.Constant("inf")]):
             yield from (site.edit(40, "the value", other) for other in ("-np.inf", "0"))
         case ast.Name(name):
-            if name not in site.scope.terms and name in vars(np):
-                yield site.edit(30, "the name", f"np.{name}")
-            yield from (site.edit(75, "the name", other) for other in _relatives(name))
-            if name in site.scope.terms or site.kind == UNKNOWN:
-                for weight, other in site.choices(site.kind):
-                    if other != name and other.isidentifier():
-                        weight *= 20 + 45 * _likeness(name, other)
-                        yield site.edit(
-                            weight * (1 if stands_alone(site.node) else 0.3),
-                            "the name",
-                            other,
-                            _either(name, other),
-                        )
+            yield from _other_names(site, name)
         case ast.Attribute(owner, name):
             for other in _relatives(name):
                 yield site.edit(75, "the name", f"{operand(owner)}.{other}", _either(name, other))
             if site.prominence and name != "shape":
                 yield site.edit(25, "the name", operand(owner))
         case ast.Tuple(items) | ast.List(items):
-            for order in _swaps(list(map(operand, items))):
-                text = ", ".join(order)
-                yield site.edit(
-                    60, "the order in", f"[{text}]" if type(site.node) is ast.List else text
-                )
+            text = operand(site.node)
+            start, end = (text[0], text[-1]) if stands_alone(site.node) else ("", "")
+            for order in reorderings(list(map(operand, items))):
+                yield site.edit(60, "the order in", start + ", ".join(order) + end)
             if isinstance(site.parent, ast.Return):
                 values = filter(stands_alone, items)
                 yield from (site.edit(20, "what is returned in", operand(item)) for item in values)
+
+
+def _other_names(site: Site, name: str) -> Iterator[Edit]:
+    if name not in site.scope.terms and name in vars(np):
+        yield site.edit(30, "the name", f"np.{name}")
+    yield from (site.edit(75, "the name", other) for other in _relatives(name))
+    if name in site.scope.terms or site.kind == UNKNOWN:
+        share = 1 if stands_alone(site.node) else 0.3  # It is being assigned to.
+        for weight, other in site.choices(site.kind):
+            if other != name and other.isidentifier():
+                likelihood = share * weight * (20 + 45 * _likeness(name, other))
+                yield site.edit(likelihood, "the name", other, _either(name, other))
 
 
 def _other_terms(site: Site) -> Iterator[Edit]:
@@ -181,47 +128,6 @@ def _other_terms(site: Site) -> Iterator[Edit]:
             yield site.edit(weight * 3, rules.VALUE, other)
         if site.kind & Kind.NUMBER:
             yield from (site.edit(8, rules.VALUE, number) for number in "01")
-
-
-def _other_arguments(site: Site) -> Iterator[Edit]:
-    node, scope, subject = site.node, site.scope, "the arguments of"
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-    arguments, keywords = list(map(operand, node.args)), list(map(ast.unparse, node.keywords))
-
-    def call(likelihood: float, given: list[str], sort: object = None) -> Edit:
-        return site.edit(likelihood, subject, f"{operand(node.func)}({', '.join(given)})", sort)
-
-    for argument in filter(stands_alone, node.args[:1]):
-        yield site.edit(50, rules.CALL, operand(argument), name)
-    if isinstance(node.func, ast.Attribute) and operand(node.func.value) not in _LIBRARIES:
-        yield site.edit(45, rules.CALL, operand(node.func.value), name)
-    yield from (call(50, order + keywords) for order in _swaps(arguments))
-    given = arguments + keywords
-    for place, dropped in enumerate((*node.args, *node.keywords)):
-        likelihood = {ast.keyword: 50, ast.Constant: 30}.get(type(dropped), 8)
-        yield call(likelihood, given[:place] + given[place + 1 :], given[place])
-
-    forgotten = [
-        (likelihood, text)
-        for likelihood, functions, texts in rules.KEYWORDS
-        if name in functions.split()
-        for text in texts
-    ]
-    # An argument with a default is easily left out. A function that was handed in is not known.
-    unpassed = scope.parameters.get(name, ())[len(arguments) :]
-    unknown = ["p"] * (name in scope.terms)
-    forgotten += [(85, f"{each}={each}") for each in (*unpassed, *unknown) if each in scope.terms]
-    forgotten += [(20, f"{each}={each} + 1") for each in unpassed if each in scope.terms]
-    for likelihood, text in forgotten:
-        if text.split("=")[0] not in {each.arg for each in node.keywords}:
-            yield call(likelihood, [*given, text], text)
-
-
-def _swaps(items: list[str]) -> Iterator[list[str]]:
-    for first, second in combinations(range(min(len(items), 5)), 2):
-        order = list(items)
-        order[first], order[second] = order[second], order[first]
-        yield order
 
 
 def _either(name: str, other: str) -> frozenset[str]:

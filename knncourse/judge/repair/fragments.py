@@ -8,14 +8,14 @@ import ast
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from knncourse.judge.repair import rules
 from knncourse.judge.repair.code import Unit
-from knncourse.judge.repair.expressions import Family, Site
 from knncourse.judge.repair.scope import Kinds, Scope
+from knncourse.judge.repair.site import Site
 from knncourse.judge.repair.spot import Spot
 from knncourse.judge.repair.templates import (
     Choices,
@@ -25,7 +25,7 @@ from knncourse.judge.repair.templates import (
     operand,
     template,
 )
-from knncourse.judge.repair.versions import Edit
+from knncourse.judge.repair.versions import Edit, Family
 from knncourse.worker.kinds import Kind
 
 MOST_WORDS, MOST_HOLES = 12, 4
@@ -63,7 +63,7 @@ class Fragments:
             likeness = len(words & fragment.words) / len(words | fragment.words)
             likelihood = LIKELIHOOD * fragment.weight * (0.4 + likeness)
             for weight, new in _filled(fragment, site.scope, site.node, (*words, text), site.kind):
-                if not needed or needed <= _words_in(new):
+                if needed <= _words_in(new):
                     yield site.edit(likelihood * weight, rules.VALUE, new)
                 if site.is_a_condition:
                     for both in (f"{text} and ({new})", f"({new}) or {text}"):
@@ -84,7 +84,7 @@ class Fragments:
                 shape = fragment.form.format(**{h: n for n, (h, _) in enumerate(fragment.holes)})
                 first = found.get(shape, fragment)
                 weight = min(1, 0.3 + first.weight * (shape in found) + (place == 0))
-                found[shape] = Fragment(first.form, first.holes, first.kind, first.words, weight)
+                found[shape] = replace(first, weight=weight)
         return list(found.values())
 
 
@@ -115,9 +115,8 @@ def _fragments_in(function: Any, kinds: Kinds) -> Iterator[Fragment]:
     for node, form, holes, words in _pieces_of(function):
         kind = kinds.get(node, 0) & Kind.ANY.value
         if isinstance(node, ast.stmt) or kind & ~Kind.FUNCTION:
-            yield Fragment(
-                form, tuple((h, held.get(h, Kind.ANY.value)) for h in holes), kind, words
-            )
+            fitting = tuple((hole, held.get(hole, Kind.ANY.value)) for hole in holes)
+            yield Fragment(form, fitting, kind, words)
 
 
 @lru_cache(maxsize=128)

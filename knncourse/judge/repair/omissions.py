@@ -22,7 +22,10 @@ def omitted(spot: Spot) -> Iterator[Edit]:
         yield from _at_the_end(spot)
     has_just_added = spot.place and "append" in spot.text_of(spot.block[spot.place - 1])
     if isinstance(node, ast.Return) or has_just_added:
-        yield from spot.before(20, (f"{name}.sort()" for name in spot.variables(Kind.LIST)))
+        for name in spot.variables(Kind.LIST):
+            yield from spot.before(20, [f"{name}.sort()"])
+            keys = spot.variables(Kind.FUNCTION)
+            yield from spot.before(10, (f"{name}.sort(key={key})" for key in keys))
     if isinstance(node, LOOPS):
         yield from _around_a_loop(spot)
 

@@ -21,7 +21,7 @@ def gain_in(outcomes: Mapping[Sample, Sample], exercise: Exercise) -> float:
     if gain and not any(now.reply.digest for now in outcomes.values()):
         return SMALL_STEP if gain > 0 else -math.inf  # It still raises, or has begun to.
     has_no_effect = all(now.reply.digest == was.reply.digest for was, now in outcomes.items())
-    return gain - SMALL_STEP * has_no_effect
+    return gain or -SMALL_STEP * has_no_effect
 
 
 @lru_cache(maxsize=512)

@@ -56,6 +56,7 @@ class Proof:
         whole = [each for each in mended if all(each.part is not other.part for other in failing)]
         is_often_right = 2 * (len(mended) + len(self.passing)) >= len(failing) - len(mended)
         is_enough = not failing or len(whole) > 4 or (len(mended) >= 4 and is_often_right)
+        is_enough |= len(mended) >= 6 and version.is_a_likely_slip
         return Repair(version, failing, len(mended), is_enough and self.shown in mended)
 
     def does_no_harm(self, version: Version) -> bool:

@@ -11,7 +11,7 @@ from knncourse.judge.repair.scope import UNKNOWN, Kinds
 from knncourse.judge.repair.switches import is_switchable, noting, switched
 from knncourse.judge.repair.versions import Version
 
-CHARACTER, EXPRESSION = 0.6, 110
+CHARACTER, EXPRESSION = 0.7, 130
 """The effort of compiling, and of noting what an expression holds."""
 FEW_STEPS, HEAVY = 80, 1_000
 LIKELY = 20

@@ -4,26 +4,24 @@ Versions of the code are screened in batches. One that passes the screen is put 
 that only comes nearer is a lead, and may get a second edit.
 """
 
-import heapq
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import islice
 
 from knncourse.judge.experiments import Experiments, Sample
 from knncourse.judge.repair.code import Code, Unit
 from knncourse.judge.repair.edits import edits_to
 from knncourse.judge.repair.fragments import Fragments
+from knncourse.judge.repair.leads import Lead, pairs_of, unlike
 from knncourse.judge.repair.progress import gain_in
 from knncourse.judge.repair.proof import Proof, Repair
 from knncourse.judge.repair.scope import Kinds, Scope
 from knncourse.judge.repair.screening import Outcomes, kinds_in, probes_among, screen
-from knncourse.judge.repair.versions import Edit, Version, can_combine
+from knncourse.judge.repair.versions import Version
 from knncourse.judge.trial import Failure
 
-PROPOSING = 45
+PROPOSING = 40
 """The effort of thinking of a version."""
 BATCH_STEPS, LARGEST_BATCH = 5_000, 80
 TOO_HEAVY = 20_000
@@ -32,23 +30,6 @@ FIRST_SHARE, LEAD_SHARE = 0.4, 0.17
 """Of the effort that remains, how much goes to single edits at first, and to each lead."""
 FOLLOWED = 4
 """How many leads have their own second edits worked out. The rest are paired with each other."""
-
-
-@dataclass(frozen=True)
-class Lead:
-    version: Version
-    gain: float
-    """How much nearer it comes than the original."""
-    failing: Sequence[Sample]
-    """Cases that it is known to fail."""
-
-    @property
-    def edit(self) -> Edit:
-        return self.version.edits[0][1]
-
-    @cached_property
-    def promise(self) -> float:
-        return self.edit.likelihood * math.exp(3 * self.gain)
 
 
 class Search:
@@ -75,16 +56,16 @@ class Search:
         singles = self._versions(self.original, probes)
         self._try_each(singles, probes, FIRST_SHARE)
         leads = sorted(self.leads, key=lambda lead: -lead.promise)
-        for lead in islice(_unlike(leads), FOLLOWED):
+        for lead in islice(unlike(leads), FOLLOWED):
             self._follow(lead)
-        pairs = _pairs(leads)
+        pairs = pairs_of([lead for lead in leads if probes[0] in lead.failing])
         self._try_each(_in_turn(singles, pairs, pairs), probes, share=1)
 
         convincing = (each for each in self.repairs if each.is_convincing)
         best = max(convincing, key=lambda each: (not each.failing, each.mended), default=None)
-        return (
-            best if best and (not best.failing or self.proof.does_no_harm(best.version)) else None
-        )
+        if best and best.failing and not self.proof.does_no_harm(best.version):
+            return None
+        return best
 
     @property
     def _is_over(self) -> bool:
@@ -135,10 +116,9 @@ class Search:
 
     def _consider(self, version: Version, outcomes: Outcomes, probes: list[Sample]) -> None:
         failing = [probe for probe, now in outcomes.items() if now.failure]
-        # It must pass the first probe, and one more if there is one, and break nothing.
-        is_likely = len(version.edits) == 1 and version.edits[0][1].likelihood >= 40
+        # It must pass the first probe and break nothing. An unlikely edit must pass another too.
         is_hopeful = len(outcomes) >= len(probes) and {*failing} <= {*probes[1:]}
-        is_hopeful &= is_likely or len(failing) < max(1, len(probes) - 1)
+        is_hopeful &= version.is_a_likely_slip or len(failing) < max(1, len(probes) - 1)
         repair = self.proof.weigh(version) if is_hopeful and not self._is_over else None
         self.repairs += filter(None, [repair])
         if outcomes and len(version.edits) == 1:
@@ -147,40 +127,6 @@ class Search:
                 gain += repair.mended / len(self.proof.failing)
             if gain > -1.5:
                 self.leads.append(Lead(version, gain, repair.failing if repair else failing))
-
-
-def _unlike(leads: list[Lead]) -> Iterator[Lead]:
-    """Those that gain something, but for one that seems to repeat an earlier one."""
-    seen: set[object] = set()
-    for lead in leads:
-        marks = {lead.edit.node, (lead.edit.node.lineno, round(lead.gain, 4))}
-        if lead.gain > 0 and not marks & seen:
-            seen |= marks
-            yield lead
-
-
-def _pairs(leads: list[Lead]) -> Iterator[Version]:
-    """Two faults can each hide the other's mending, so edits are also paired, likeliest first."""
-
-    def worth(lead: Lead) -> float:
-        # A gain is often luck, and an edit to a statement takes longer to try.
-        return math.sqrt(lead.promise * lead.edit.likelihood) * (0.4 if lead.edit.splices else 1)
-
-    leads = sorted(leads, key=worth, reverse=True)
-
-    def entry(one: int, other: int) -> tuple[float, int, int]:
-        return -worth(leads[one]) * worth(leads[other]), one, other
-
-    waiting = [entry(0, 1)] if len(leads) > 1 else []
-    while waiting:
-        _, one, other = heapq.heappop(waiting)
-        if other + 1 < len(leads):
-            heapq.heappush(waiting, entry(one, other + 1))
-            if other == one + 1:
-                heapq.heappush(waiting, entry(other, other + 1))
-        (first,), (second,) = leads[one].version.changes, leads[other].version.changes
-        if first[0] is not second[0] or can_combine(first[1], second[1]):
-            yield Version(leads[one].version.start, (first, second))
 
 
 def _in_turn(*sources: Iterator[Version]) -> Iterator[Version]:

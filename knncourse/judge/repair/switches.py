@@ -13,7 +13,7 @@ from knncourse.judge.repair.code import Code, Splice, children_of, span_of
 from knncourse.judge.repair.versions import Swap, Version
 from knncourse.judge.runner import Definitions
 
-_ON, _NOTED = "_switched_on", "_kind_noted"
+_ON, _NOTED = "_edits_on", "_kind_noted"
 
 
 def is_switchable(version: Version) -> bool:
@@ -35,7 +35,8 @@ def switched(versions: Sequence[Version]) -> list[Definitions]:
         variants.append([(1, f"{_ON}[:] = {on}")])
     choices: dict[ast.expr, str] = defaultdict(str)
     for swap, number in numbers.items():
-        choices[swap.node] += f"({swap.text}) if {number} in {_ON} else "
+        text = f"({swap.text})" if " if " in swap.text else swap.text  # Brackets are slow to parse.
+        choices[swap.node] += f"{text} if {number} in {_ON} else "
     first = [(1, f"{_ON} = []"), *_wrapped(versions[0].start, choices, ""), *variants[0]]
     return [first, *variants[1:]]
 

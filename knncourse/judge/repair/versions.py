@@ -1,6 +1,7 @@
 """An edit, and the version of the code that one or two of them make."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -72,6 +73,10 @@ class Edit(NamedTuple):
     """Equal for edits that undo the same slip in different places."""
 
 
+Family = tuple[float, Iterable[Edit]]
+"""About the likelihood of its likeliest edit, and edits that are not worked out until wanted."""
+
+
 def can_combine(*edits: Edit) -> bool:
     """Whether edits to one statement keep clear of each other."""
     spans = [span_of(swap.node) for edit in edits for swap in edit.swaps]
@@ -93,6 +98,10 @@ class Version:
     @property
     def edits(self) -> tuple[Change, ...]:
         return self.earlier + self.changes
+
+    @property
+    def is_a_likely_slip(self) -> bool:
+        return len(self.edits) == 1 and self.edits[0][1].likelihood >= 40
 
     @cached_property
     def code(self) -> Code:
