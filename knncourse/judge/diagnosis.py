@@ -25,9 +25,9 @@ from knncourse.source import text_of
 from knncourse.worker.kinds import kind_of
 from knncourse.worker.verdicts import Verdict
 
-SHRINKING, SEARCHING = 150_000, 800_000
+SHRINKING, SEARCHING = 150_000, 730_000
 """The effort that each may take."""
-NAMED_AT_HOME, NAMED_IN_CLASS = 0.65, 0.12
+NAMED_AT_HOME, NAMED_IN_CLASS = 0.7, 0.12
 """The share of a search that is left once a mistake has been named."""
 _REPEATABLE = (Verdict.WRONG, Verdict.ERROR, Verdict.CHANGED, Verdict.OVER_BUDGET)
 

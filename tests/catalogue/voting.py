@@ -173,6 +173,11 @@ ANSWERS = [
     right(
         "error_rate", "a loop", "return sum(a != b for a, b in zip(truth, predicted)) / len(truth)"
     ),
+    wrong(
+        "vote",
+        "a tie goes to the wrong label",
+        "votes = Counter(labels)\nreturn min(votes, key=lambda label: (-votes[label], str(label)))",
+    ),
     right("error_rate", "one minus the accuracy", PAIR + "return 1 - np.mean(t == p)"),
     wrong("vote", "the rarest label wins", "return sorted(labels, key=list(labels).count)[0]"),
     wrong(

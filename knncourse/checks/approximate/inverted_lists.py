@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from knncourse.checks.answers import as_index_list, as_list
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Mistake, Part, Wrong, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, Wrong, behaves_like
 from knncourse.judge.shrinker import fewer
 
 
@@ -33,6 +33,14 @@ def some_empty(rng: Generator) -> Iterator[Case]:
         yield {"cells": 2 * case["cells"] + 1, "count": 2 * case["count"] + 1}
 
 
+def leaves_out_empty_cells(evidence: Evidence) -> bool:
+    is_short = len(as_list(evidence.reply.value)) < evidence.case["count"]
+    return is_short and all(
+        len(as_list(reply.value)) == len({*case["cells"]})
+        for case, reply in evidence.samples(some_empty)
+    )
+
+
 EXERCISE = Exercise(
     name="inverted_lists",
     verify=verify,
@@ -55,7 +63,7 @@ EXERCISE = Exercise(
             "empty cells are left out",
             "A search finds a cell's list by the cell's number. If an empty one is left out, the "
             "rest have the wrong numbers. Make a list for each cell in `range(count)`.",
-            behaves_like(lambda cells, count: tuple(filter(None, right(cells, count)))),
+            leaves_out_empty_cells,
             example="return [np.flatnonzero(np.asarray(cells) == c) for c in np.unique(cells)]",
         ),
     ),

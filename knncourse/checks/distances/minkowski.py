@@ -8,7 +8,7 @@ from knncourse.checks.distances import formulas, two_points
 from knncourse.checks.distances.formulas import uses
 from knncourse.checks.distances.two_points import GAPS
 from knncourse.checks.inputs import examples
-from knncourse.judge import Case, Exercise, Maker, Part
+from knncourse.judge import Case, Exercise, Maker, Mistake, Part
 
 
 def with_p(pairs: Maker, *ps: float) -> Maker:
@@ -43,6 +43,13 @@ EXERCISE = Exercise(
         formulas.square_root(GAPS + "return np.sqrt(np.sum(abs(d) ** p))"),
         formulas.early_root(GAPS + "return np.sum((abs(d) ** p) ** (1 / p))"),
         formulas.formula_at_inf(GAPS + "return np.sum(abs(d) ** p) ** (1 / p)"),
+        Mistake(
+            "any other p is taken for infinity",
+            "The largest gap is the distance only for p = inf. Every finite p, such as 3 or 1.5, "
+            "needs the formula, and the formula covers 1 and 2 as well.",
+            uses(lambda d, p: np.linalg.norm(d, p if p in (1, 2) else np.inf)),
+            GAPS + "return np.linalg.norm(d, p) if p in (1, 2) else abs(d).max()",
+        ),
         formulas.no_absolute_value(
             uses(partial(signed, 1), partial(signed, -1)), GAPS + "return np.sum(d ** p) ** (1 / p)"
         ),

@@ -231,6 +231,13 @@ EXERCISE = Exercise(
             AXES.replace(" - x.mean(axis=0)", ""),
         ),
         Mistake(
+            "the columns are rescaled",
+            "Dividing each column by its spread changes the cloud's shape, and so its axes. Only "
+            "centre the points.",
+            finds(lambda points: centred(points) / np.where(np.ptp(points, 0), points.std(0), 1)),
+            AXES.replace("x - x.mean(axis=0)", "(x - x.mean(axis=0)) / (x.std(axis=0) + 1e-30)"),
+        ),
+        Mistake(
             "the axes are single features",
             "These axes are those of the original coordinates. The direction of greatest spread "
             "usually slants across many features. `np.linalg.eigh` finds it.",

@@ -5,10 +5,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from knncourse.checks.answers import require_close
+from knncourse.checks.answers import as_array, require_close
 from knncourse.checks.inputs import examples
 from knncourse.checks.records.labels import renamed, unequal_classes
-from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
+from knncourse.judge import Case, Evidence, Exercise, Mistake, Part, behaves_like
 from knncourse.judge.evidence import error_says
 
 EXAMPLE = {"labels": ["well", "ill", "well", "well", "well"]}
@@ -27,6 +27,13 @@ def numbered(rng: Generator) -> Iterator[Case]:
     return ({"labels": labels} for labels in unequal_classes(rng))
 
 
+def is_one_for_each_class(evidence: Evidence) -> bool:
+    return evidence.is_wrong and all(
+        as_array(reply.value, np.unique(case["labels"]).shape) is not None
+        for case, reply in evidence.samples()
+    )
+
+
 EXERCISE = Exercise(
     name="class_weights",
     verify=verify,
@@ -41,7 +48,7 @@ EXERCISE = Exercise(
             "one weight for each class",
             "A vote looks up its weights by the neighbours' indices, so every point needs one. "
             "Give each point the weight of its class, in the order of `labels`.",
-            behaves_like(lambda labels: 1 / np.unique(labels, return_counts=True)[1]),
+            is_one_for_each_class,
             example="return 1 / np.unique(labels, return_counts=True)[1]",
         ),
         Mistake(

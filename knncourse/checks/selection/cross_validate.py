@@ -258,6 +258,13 @@ EXERCISE = Exercise(
             VALIDATION.replace("[train]", ""),
         ),
         Mistake(
+            "a split's own training set is not used",
+            "This trains on every point that is not being validated. A split may leave some out "
+            "altogether, so use the training indices that it gives you.",
+            like(with_splits(lambda train, held, n: (np.setdiff1d(range(n), held), held))),
+            VALIDATION.replace("    _,", "    train = np.setdiff1d(range(len(x)), held)\n    _,"),
+        ),
+        Mistake(
             "neighbours are looked up in all the labels",
             "An index numbers its own points from 0, so its answers are positions in "
             "`points[train]`. Their labels are `labels[train][neighbors]`, not "

@@ -17,7 +17,7 @@ from knncourse.checks.voting.ballots import (
 from knncourse.checks.voting.harness import with_index
 from knncourse.checks.voting.labels import in_every_kind, only_digits
 from knncourse.checks.voting.predictions import EXTREME, PLAIN, Sizes, neighbours
-from knncourse.judge import Case, Exercise, Mistake, Part
+from knncourse.judge import Case, Exercise, Mistake, Part, behaves_like
 
 if TYPE_CHECKING:
     from knncourse.figures.picture import Picture
@@ -63,6 +63,11 @@ def other_kinds(rng: Generator) -> Iterator[Case]:
         yield predictions.as_lists(case)
 
 
+def voted_by_index(**case: Any) -> np.ndarray:
+    winners = decide(*neighbours(case | {"labels": np.arange(len(case["points"]))}))
+    return np.asarray(case["labels"])[winners]
+
+
 def draw(case: Case, value: Any) -> "Picture | None":
     if np.shape(case["queries"]) != (1, 2) or len(np.unique(case["labels"])) > 6:
         return None
@@ -91,6 +96,13 @@ EXERCISE = Exercise(
             "This is always the label of the first neighbour. All k have a vote.",
             follows(neighbours, lambda labels, _: labels[0]),
             predictions.answer("labels", "near[:, 0]"),
+        ),
+        Mistake(
+            "the indices vote, not their labels",
+            "Each index occurs once, so a vote among indices finds no majority. Look up the "
+            "neighbours' labels first, and let those vote.",
+            behaves_like(voted_by_index),
+            predictions.answer("labels", "np.asarray(labels)[majority_vote(indices, weights)]"),
         ),
         only_digits("labels", example=VOTE + ".astype(int)"),
     ),

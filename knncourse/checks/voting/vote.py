@@ -34,6 +34,7 @@ def clear(rng: Generator) -> Iterator[Case]:
 def tied(rng: Generator) -> Iterator[Case]:
     # A set of small whole numbers is often in order by luck, but {8, 1} is not.
     yield from ({"labels": np.array(labels)} for labels in ([8, 1], [1, 8], [2, 9, 9, 2]))
+    yield {"labels": np.array([10, 2])}  # As text, 10 comes first.
     for rivals, votes, _ in product((2, 3), (1, 2, 4), range(2)):
         yield {"labels": tied_vote(rng, rivals, votes)}
 

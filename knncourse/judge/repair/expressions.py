@@ -96,6 +96,8 @@ def _other_words(site: Site) -> Iterator[Edit]:
                 yield site.edit(75, "the name", f"{operand(owner)}.{other}", _either(name, other))
             if site.prominence and name != "shape":
                 yield site.edit(25, "the name", operand(owner))
+        case ast.Set() | ast.SetComp():
+            yield site.edit(50, "the brackets of", f"[{operand(site.node)[1:-1]}]")
         case ast.Tuple(items) | ast.List(items):
             text = operand(site.node)
             start, end = (text[0], text[-1]) if stands_alone(site.node) else ("", "")

@@ -7,9 +7,10 @@ did with one of them, or any answer could be mended by writing another over its 
 import ast
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 from knncourse.judge.repair import rules
@@ -57,12 +58,14 @@ class Fragments:
     def _swaps(self, site: Site, unit: Unit) -> Iterator[Edit]:
         text, needed = operand(site.node), _last_read_at(site, unit)
         words = _words_in(text)
+        inside = (node for node in ast.walk(site.node) if _can_fill(node, site.scope))
+        near = {operand(node): site.scope.kinds[node] for node in islice(inside, 8)}
         for fragment in self._all:
             if not fragment.kind & site.kind:
                 continue
             likeness = len(words & fragment.words) / len(words | fragment.words)
             likelihood = LIKELIHOOD * fragment.weight * (0.4 + likeness)
-            for weight, new in _filled(fragment, site.scope, site.node, (*words, text), site.kind):
+            for weight, new in _filled(fragment, site.scope, site.node, near):
                 if needed <= _words_in(new):
                     yield site.edit(likelihood * weight, rules.VALUE, new)
                 if site.is_a_condition:
@@ -72,7 +75,7 @@ class Fragments:
     def _insertions(self, spot: Spot) -> Iterator[Edit]:
         for fragment in self._all:
             if not fragment.kind:
-                for weight, new in _filled(fragment, spot.scope, spot.node, (), 0):
+                for weight, new in _filled(fragment, spot.scope, spot.node, {}):
                     yield from spot.before(LIKELIHOOD / 3 * fragment.weight * weight, [new])
 
     @cached_property
@@ -88,15 +91,20 @@ class Fragments:
         return list(found.values())
 
 
+def _can_fill(node: ast.AST, scope: Scope) -> bool:
+    return node in scope.kinds and not isinstance(node, ast.Constant | ast.Lambda)
+
+
 def _filled(
-    fragment: Fragment, scope: Scope, node: Any, near: Sequence[str], kind: int
+    fragment: Fragment, scope: Scope, node: Any, near: Mapping[str, int]
 ) -> Iterator[tuple[float, str]]:
-    """`near` is what the expression mentions, and last its own text. It is of this kind."""
+    """`near` is the expression and its parts, each with its kind."""
 
     def choices(hole: str, fitting: int) -> Choices:
         found = {text: weight for weight, text in scope.choices(fitting, node.lineno)}
-        if fitting & kind and not isinstance(node, ast.Constant):
-            found[near[-1]] = 1
+        for place, (text, kind) in enumerate(near.items()):
+            if kind & fitting & ~Kind.FUNCTION.value:
+                found.setdefault(text, 0.4 if place else 1)
         for text in found:
             found[text] *= (3 if text in near else 1) * (3 if text == hole else 1)
         best = max(found.values(), default=1)

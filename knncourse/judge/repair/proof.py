@@ -19,7 +19,7 @@ class Repair:
     mended: int
     """How many of the original's failures it passes."""
     is_convincing: bool
-    """It passes the case shown, and a whole part or half of the failures."""
+    """It passes the case shown, and too many of the other failures for that to be luck."""
 
 
 class Proof:
@@ -32,6 +32,8 @@ class Proof:
         """The one that an edit broke last comes first."""
 
     def weigh(self, version: Version) -> Repair | None:
+        if version.definitions == self.original.definitions:  # One edit has undone the other.
+            return None
         edited = self.experiments.running(version.definitions)
         for sample in self.passing:
             if edited.repeat(sample).failure:
@@ -54,9 +56,11 @@ class Proof:
             self.failing.insert(1, before)
             failing.append(edited.sample(failure.part, failure.case))
         whole = [each for each in mended if all(each.part is not other.part for other in failing)]
-        is_often_right = 2 * (len(mended) + len(self.passing)) >= len(failing) - len(mended)
-        is_enough = not failing or len(whole) > 4 or (len(mended) >= 4 and is_often_right)
-        is_enough |= len(mended) >= 6 and version.is_a_likely_slip
+        is_often_right = 3 * len(mended) + 2 * len(self.passing) >= len(failing)
+        is_enough = len(whole) > 4 or len(mended) >= (4 if is_often_right else 6)
+        if len(version.edits) > 1:  # Two edits are far likelier than one to be right by luck.
+            is_enough &= len(mended) >= len(failing)
+        is_enough |= not failing
         return Repair(version, failing, len(mended), is_enough and self.shown in mended)
 
     def does_no_harm(self, version: Version) -> bool:

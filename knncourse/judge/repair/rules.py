@@ -52,7 +52,7 @@ ANYWHERE: Rules = (
     (70, OPERATOR, "A ** B", ("A", "abs(A)", "abs(A) ** B", "A ** (1 / B)", "A * B")),
     (70, OPERATOR, "A ** 0.5", ("A ** (1 / NUMBER)",)),
     (90, OPERATOR, "A ^ B", ("A ** B",)),
-    (50, OPERATOR, "A @ B", ("A @ B.T", "A.T @ B", "B @ A", "A * B")),
+    (50, OPERATOR, "A @ B", ("A @ B.T", "A.T @ B", "B @ A", "A * B", "A", "B")),
     (70, OPERATOR, "-A", ("A",)),
     (90, BRACKETS, "A ** B / C", ("A ** (B / C)",)),
     (80, BRACKETS, "A - B / C", ("(A - B) / C",)),

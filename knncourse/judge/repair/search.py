@@ -26,7 +26,7 @@ PROPOSING = 40
 BATCH_STEPS, LARGEST_BATCH = 5_000, 80
 TOO_HEAVY = 20_000
 """A case of this weight leaves room for too few tries."""
-FIRST_SHARE, LEAD_SHARE = 0.4, 0.17
+FIRST_SHARE, LEAD_SHARE = 0.4, 0.2
 """Of the effort that remains, how much goes to single edits at first, and to each lead."""
 FOLLOWED = 4
 """How many leads have their own second edits worked out. The rest are paired with each other."""
@@ -124,7 +124,7 @@ class Search:
         if outcomes and len(version.edits) == 1:
             gain = gain_in(outcomes, self.experiments.exercise)
             if repair:
-                gain += repair.mended / len(self.proof.failing)
+                gain += 0.5 + repair.mended / len(self.proof.failing)
             if gain > -1.5:
                 self.leads.append(Lead(version, gain, repair.failing if repair else failing))
 

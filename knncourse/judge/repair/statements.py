@@ -30,7 +30,8 @@ def rewritten(spot: Spot) -> Iterator[Edit]:
         case ast.AugAssign(target, operator, value):
             name, new = ast.unparse(target), ast.unparse(value)
             yield from instead(60, [f"{name} = {ast.unparse(ast.BinOp(target, operator, value))}"])
-            yield from instead(40, (f"{name} {sign} {new}" for sign in ("=", "+=", "-=", "*=")))
+            for sign in ("=", "+=", "-=", "*="):
+                yield from _with_sign(spot, 40, sign)
             if isinstance(target, ast.Subscript):
                 at_each = f"np.add.at({operand(target.value)}, {operand(target.slice)}, {new})"
                 yield from instead(40, (_counted(target, new), at_each))
@@ -76,12 +77,16 @@ def moved(spot: Spot) -> Iterator[Edit]:
             yield spot.edit(45, PLACE, spot.inserting(previous.body[-1], text, after=True), gone)
     for loop in (each for each in rest[1:] if isinstance(each, LOOPS)):
         likelihood = 45 if isinstance(getattr(node, "value", None), _LITERALS) else 8
-        yield spot.edit(likelihood, PLACE, gone, spot.inserting(loop.body[0], text))
+        again = spot.inserting(loop.body[0], text)
+        yield spot.edit(likelihood, PLACE, gone, again)
+        changed = (each.target for each in ast.walk(loop) if isinstance(each, ast.AugAssign))
+        if any(text.startswith(f"{ast.unparse(each)} =") for each in changed):
+            yield spot.edit(25, "how long the value from this line lasts", again)
 
 
 def _other_assignments(spot: Spot, target: ast.expr, value: ast.expr) -> Iterator[Edit]:
     name, new, instead = ast.unparse(target), ast.unparse(value), spot.instead
-    yield from instead(70 if isinstance(spot.owner, LOOPS) else 15, [f"{name} += {new}"])
+    yield from _with_sign(spot, 70 if isinstance(spot.owner, LOOPS) else 15, "+=")
     if isinstance(value, ast.Call) and re.search(r"sort|append|shuffle|extend", new):
         # `x = y.sort()` was meant to leave `y`, sorted, in `x`.
         subjects = map(ast.unparse, (*value.args[:1], getattr(value.func, "value", value.func)))
@@ -95,6 +100,15 @@ def _other_assignments(spot: Spot, target: ast.expr, value: ast.expr) -> Iterato
     if (term := spot.scope.terms.get(name)) and term.since < spot.node.lineno:
         yield from instead(30, (f"{name} = {best}({name}, {new})" for best in ("min", "max")))
         yield from instead(25, (f"{name}.append({new})", f"{name}[:] = {new}"))
+
+
+def _with_sign(spot: Spot, likelihood: float, sign: str) -> Iterator[Edit]:
+    """It touches only the sign, so that it can be paired with an edit to either side."""
+    line = spot.node.lineno
+    if found := re.match(rb"([^=]*?)[-+*/%@&|]*=", spot.unit.lines[line - 1]):
+        yield spot.edit(
+            likelihood, "this statement", ((line, found.end(1)), (line, found.end()), sign)
+        )
 
 
 def _with_positions(spot: Spot) -> Iterator[Edit]:
