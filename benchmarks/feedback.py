@@ -18,6 +18,7 @@ from knncourse.source import with_function
 from tests.catalogue import write_solved
 
 SETS = Path(__file__).with_name("fresh_answers")
+BUILT_IN = ("first", "second", "third", "fourth", "fifth", "sixth")
 MARK = "# FAULT"
 
 
@@ -74,7 +75,7 @@ def judge(name: str, number: int) -> Outcome:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=["first", "second", "own"])
+    parser.add_argument("sets", nargs="*", default=[*BUILT_IN, "own"])
     parser.add_argument("--only", type=int, nargs="+", help="these answers, counted from 0")
     parser.add_argument("--show", action="store_true", help="print what each answer was told")
     options = parser.parse_args()

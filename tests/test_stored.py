@@ -120,6 +120,7 @@ def test_an_old_notebook_runs(tmp_path):
     run_module("pytest", "--nbval-lax", "-q", NOTEBOOK, cwd=root)
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("number", range(2, 9))
 def test_every_old_notebook_runs(tmp_path, number):
     root = stored_by_0_1_0("workspace", tmp_path)

@@ -10,7 +10,7 @@ from knncourse.judge.course import Course
 from knncourse.judge.display import show_answer, show_call
 from knncourse.judge.evidence import Evidence
 from knncourse.judge.examples import Examples
-from knncourse.judge.experiments import Experiments
+from knncourse.judge.experiments import COSTLY_SECONDS, Experiments
 from knncourse.judge.explanations import describe_ending
 from knncourse.judge.model import Mistake
 from knncourse.judge.patterns import pattern_in
@@ -25,18 +25,24 @@ from knncourse.source import text_of
 from knncourse.worker.kinds import kind_of
 from knncourse.worker.verdicts import Verdict
 
-SHRINKING, SEARCHING = 150_000, 730_000
+SHRINKING, SEARCHING = 150_000, 750_000
 """The effort that each may take."""
+A_PREREQUISITE, A_SLOW_PART = 0.96, 0.9
+"""Each has already made the student wait, and leaves this share of the search."""
 NAMED_AT_HOME, NAMED_IN_CLASS = 0.7, 0.12
 """The share of a search that is left once a mistake has been named."""
 _REPEATABLE = (Verdict.WRONG, Verdict.ERROR, Verdict.CHANGED, Verdict.OVER_BUDGET)
 
 
 class Diagnoser:
-    def __init__(self, course: Course, trial: Trial, module: bytes, is_brief: bool) -> None:
+    def __init__(
+        self, course: Course, trial: Trial, module: bytes, is_brief: bool, prerequisites: int
+    ) -> None:
         self.course, self.trial, self.exercise = course, trial, trial.exercise
         self.lesson, self.module = course.lesson_of(trial.exercise), module
-        self.experiments = Experiments(trial, SEARCHING)
+        slow_parts = sum(part.seconds >= COSTLY_SECONDS for part in self.exercise.parts)
+        self._effort = SEARCHING * A_PREREQUISITE**prerequisites * A_SLOW_PART**slow_parts
+        self.experiments = Experiments(trial, self._effort)
         self.examples = Examples(self.experiments, course.library[self.lesson.file])
         self._repairs: list[Repair] = []
         self._is_brief = is_brief
@@ -65,7 +71,7 @@ class Diagnoser:
             samples, effort = self.experiments.samples, self.experiments.effort
             if mistake:
                 share = NAMED_IN_CLASS if self._is_brief else NAMED_AT_HOME
-                effort.left = min(effort.left, share * SEARCHING)
+                effort.left = min(effort.left, share * self._effort)
             repair = self._repair(failure)
             if mistake and repair and self.examples.rules_out(mistake, failure):
                 mistake = None

@@ -100,7 +100,10 @@ class Judge:
         if not marks.failures:
             return []
         module = self._sources.get(self.course.lesson_of(marks.exercise).file, b"")
-        diagnoser = Diagnoser(self.course, self.trial(marks.exercise, loans), module, every_part)
+        earlier = {each.name for each in self.course.exercises_before(marks.exercise)}
+        prerequisites = len(earlier & self._needed_by(marks.exercise))
+        trial = self.trial(marks.exercise, loans)
+        diagnoser = Diagnoser(self.course, trial, module, every_part, prerequisites)
         found = list(diagnoser.diagnose(marks.failures if every_part else marks.failures[:1]))
         if loans and self.confined:
             return [without_student_text(diagnosis) for diagnosis in found]
@@ -110,13 +113,15 @@ class Judge:
         marks = self._mark(exercise, {}, seed)
         if not marks.failure or not marks.started:
             return marks, {}
-        needed = lending.reachable(self.course, [exercise.name], self._mentions, [exercise.name])
-        loans = self._lend(needed, to=exercise)
+        loans = self._lend(self._needed_by(exercise), to=exercise)
         retried = self._mark(exercise, loans, seed)
         lends_an_exercise = any(loan.names for loan in loans.values())
         if retried.score > marks.score or (lends_an_exercise and retried.score == marks.score):
             return retried, loans
         return marks, {}
+
+    def _needed_by(self, exercise: Exercise) -> set[str]:
+        return lending.reachable(self.course, [exercise.name], self._mentions, [exercise.name])
 
     def _lend(self, needed: set[str], to: Exercise) -> Loans:
         """Lend each needed exercise that fails even when those before it have been lent."""

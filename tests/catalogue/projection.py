@@ -52,7 +52,7 @@ ANSWERS = [
     axes_wrong("the points are not centred", X + SVD),
     axes_wrong("the wrong mean is subtracted", X + "x = x - x.mean()\n" + TOP),
     axes_wrong("the wrong mean is subtracted", X + "x = x - x.mean(1, keepdims=True)\n" + SVD),
-    axes_wrong("the features are standardised", CENTRED + "x = x / x.std(axis=0)\n" + TOP),
+    axes_wrong("the columns are rescaled", CENTRED + "x = x / x.std(axis=0)\n" + TOP),
     axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[::-1][:r]"),
     axes_wrong("rows are taken for columns", CENTRED + EIGH + "return v[:, ::-1][:r]"),
     axes_wrong("rows are taken for columns", CENTRED + "return np.linalg.svd(x)[2].T[:r]"),

@@ -135,7 +135,11 @@ ANSWERS = [
     wrong("choose_k", "the error in place of the k", MEANS + "return m.min()"),
     wrong("choose_k", "the worst k is chosen", MEANS + "return ks[m.argmax()]"),
     wrong("choose_k", "one split decides", lowest("e[:, 0]")),
-    wrong("choose_k", "a tie goes to the first k", MEANS + "return min(zip(m, ks))[1]"),
+    wrong(
+        "choose_k",
+        "a tie goes to the first k, or the smallest",
+        MEANS + "return min(zip(m, ks))[1]",
+    ),
     wrong("choose_k", "close means are taken for equal", lowest("m.round(2)")),
     right("choose_k", "exact equality", lowest("m")),
     right("choose_k", "plain Python", "return -min((sum(e), -k) for e, k in zip(errors, ks))[1]"),

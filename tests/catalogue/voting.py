@@ -1,6 +1,6 @@
 from tests.catalogue import right, wrong
 
-DIGITS = "labels are taken to be small whole numbers"
+DIGITS = "only small whole numbers work as labels"
 COMPARED = "the labels are compared, not their counts"
 TIE = "a tie goes to the wrong label"
 COUNTS = "counts = Counter(labels)\n"

@@ -11,8 +11,9 @@ from knncourse.notebook.sliders import MIME_TYPE
 
 _EMPTY = """
 import os
-from knncourse.notebook import session
+from knncourse.notebook import commands, session
 session.stop()
+commands._last_checked.clear()
 os.chdir({!r})
 %reset -f
 """

@@ -139,7 +139,7 @@ EXERCISE = Exercise(
             "return ks[np.mean(errors, axis=0).argmin()]",
         ),
         Mistake(
-            "a tie goes to the first k",
+            "a tie goes to the first k, or the smallest",
             "`argmin` and `min` stop at the first of equals. Find every k whose mean is the "
             "lowest, and take the largest of those.",
             breaking_ties(min, lambda tied: tied[0]),

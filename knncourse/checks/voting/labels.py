@@ -40,7 +40,7 @@ def only_digits(*arguments: str, example: str) -> Mistake:
         return not (are_digits or evidence.passes(as_arrays)) and all(map(evidence.passes, cases))
 
     return Mistake(
-        "labels are taken to be small whole numbers",
+        "only small whole numbers work as labels",
         "The same vote comes out right when the labels are renamed 0, 1, 2 and so on. Do not use "
         "a label as a position, as `np.bincount` does, or store it as an integer or a float. "
         "`np.unique` and `Counter` work with labels of any kind.",

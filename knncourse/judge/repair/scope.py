@@ -94,12 +94,14 @@ def parameters_in(sources: Iterable[str]) -> Parameters:
 
 @lru_cache(maxsize=64)
 def _parameters(source: str) -> Parameters:
-    return {
-        node.name: [argument.arg for argument in node.args.args if argument.arg != "self"]
-        for statement in statements_in(source)
-        for node in ast.walk(statement)
-        if isinstance(node, ast.FunctionDef)
-    }
+    found = {}
+    for statement in statements_in(source):
+        for node in ast.walk(statement):
+            if isinstance(node, ast.FunctionDef):
+                # A class is called by its own name.
+                name = getattr(statement, "name", "") if node.name == "__init__" else node.name
+                found[name] = [each.arg for each in node.args.args if each.arg != "self"]
+    return found
 
 
 def _own_nodes(owner: ast.AST) -> Iterator[Any]:
