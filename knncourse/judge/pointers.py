@@ -44,6 +44,10 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
     partly = f"mended {repair.mended} of {tried} failing inputs, so there is a further fault"
     outcome = partly if repair.failing else "made it pass"
     words = f"Look at {subjects}. {change} {outcome}."
+    bypassed = [n for n in repair.bypassed if any(0 <= n - u.line < len(u.lines) for u in code)]
+    if bypassed:  # The fault is likelier to be in what was switched off than in the switch.
+        words = f"Look at these lines. A change that stopped some of them from running {outcome}."
+        lines += bypassed
     return Pointer(tuple(sorted({*lines})[:MOST_LINES]), words, "\n".join(diff))
 
 

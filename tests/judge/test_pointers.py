@@ -73,6 +73,13 @@ FAULTY = {
         "x /= np.where(size, size, 1)\nreturn x",
         "",
     ),
+    "a faulty special case": (
+        "pairwise_distances",
+        "q, x = np.array(queries, float), np.array(points, float)\nif p == 2:  # here\n"
+        "  squares = (q**2).sum(1)[:, None] + (x**2).sum(1) - 2 * q @ x.T  # here\n"
+        "  return squares.clip(0) ** 0.5  # here\nreturn np.linalg.norm(q[:, None] - x, p, 2)",
+        "",
+    ),
     "the wrong child": ("within_radius", BALL.replace("(node.right)", "(node.left)  # here"), ""),
 }
 

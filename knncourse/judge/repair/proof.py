@@ -18,6 +18,8 @@ class Repair:
     """What it was seen to fail."""
     mended: int
     """How many of the original's failures it passes."""
+    bypassed: frozenset[int]
+    """Lines that some sample used to reach, and none does now."""
     is_convincing: bool
     """It passes the case shown, and too many of the other failures for that to be luck."""
 
@@ -35,13 +37,18 @@ class Proof:
         if version.definitions == self.original.definitions:  # One edit has undone the other.
             return None
         edited = self.experiments.running(version.definitions)
+        unreached = {
+            line for each in (*self.passing, *self.failing) for line in each.reply.lines_run
+        }
         for sample in self.passing:
-            if edited.repeat(sample).failure:
+            unreached -= (now := edited.repeat(sample)).reply.lines_run
+            if now.failure:
                 self.passing.insert(0, self.passing.pop(self.passing.index(sample)))
                 return None
         still: dict[Sample, Sample] = {}
         for count, sample in enumerate(self.failing, 1):
-            if (now := edited.repeat(sample)).failure:
+            unreached -= (now := edited.repeat(sample)).reply.lines_run
+            if now.failure:
                 still[sample] = now
             if count >= 10 and len(still) >= count - 1:  # It was right by luck.
                 return None
@@ -61,7 +68,9 @@ class Proof:
         if len(version.edits) > 1:  # Two edits are far likelier than one to be right by luck.
             is_enough &= len(mended) >= len(failing)
         is_enough |= not failing
-        return Repair(version, failing, len(mended), is_enough and self.shown in mended)
+        has_same_lines = not any(edit.splices for _, edit in version.edits)
+        bypassed = frozenset(unreached if has_same_lines else ())
+        return Repair(version, failing, len(mended), bypassed, is_enough and self.shown in mended)
 
     def does_no_harm(self, version: Version) -> bool:
         failures = list(_failures(self.experiments.running(version.definitions)))
