@@ -137,9 +137,9 @@ class Diagnoser:
         is_spent = self.experiments.effort.left <= 0
         if is_spent or not self._code or failure.part not in self.experiments.parts:
             return None
-        found = Search(
-            self.experiments, self._code, self._scope(failure), failure, self.examples.units
-        ).run()
+        answers = self.examples.units
+        found = Search(self.experiments, self._code, self._scope(failure), failure, answers).run()
+        self.trial.runner.holds_secrets |= bool(answers)
         self._repairs += filter(None, [found])
         return found
 

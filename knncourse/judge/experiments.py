@@ -18,7 +18,7 @@ from knncourse.worker.verdicts import Verdict
 
 # Effort is in units of about a microsecond.
 CALL, VARIANT, VERIFYING, LINE, PYTHON_CALL, NUMBER = 300, 15, 250, 0.6, 3.5, 0.1
-HANGING = 550_000
+HANGING = 700_000
 """A call that had to be stopped, and the new worker after it."""
 SAMPLES_A_PART, SMALL = 10, 400
 BACKSTOP_SECONDS = 10
@@ -91,7 +91,7 @@ class Experiments(Trial):
         """How each of many versions of the code fares on one case. They go in one message."""
         part, case, limits = earlier.part, earlier.case, earlier.part.limits_for(earlier.case)
         budgets = limits | {"steps": earlier.steps_allowed}
-        seconds = 0.15 + 2e-5 * len(variants) * earlier.weight
+        seconds = 0.3 + 2e-5 * len(variants) * earlier.weight  # Some ten times what it takes.
         whole = self.runner.run_each(case, seconds, budgets, variants)
         self._charge(whole, CALL + len(variants) * (VARIANT + NUMBER * case.size))
         if len(whole.each) != len(variants):

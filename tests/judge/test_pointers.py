@@ -233,6 +233,16 @@ def test_unusual_python_does_not_stop_the_check(solved, oddity):
     assert "The distance is" in message(check(solved, "manhattan"))
 
 
+@pytest.mark.skipif(not CONFINED, reason="confinement needs Linux")
+def test_in_grading_a_worker_that_has_held_pieces_of_a_solution_is_replaced(solved):
+    wrong("euclidean", "", "np.was_here = True\nreturn 0.0").write_into(solved.root)
+    body = GAPS + "return 0 if hasattr(np, 'was_here') else gaps.sum()"
+    wrong("manhattan", "", body).write_into(solved.root)
+    with Judge(built_in(), solved.knnlib, confined=True) as judge:
+        assert not judge.check(built_in().exercise("euclidean")).passed
+        assert judge.check(built_in().exercise("manhattan")).passed
+
+
 def test_a_constant_that_shares_its_line_does_not_stop_the_check(solved):
     above = "SCALE = 2; OTHERS = (\n    1,\n)"
     wrong("manhattan", "", GAPS + "return gaps.sum() * SCALE", above).write_into(solved.root)

@@ -99,7 +99,6 @@ class Search:
             yield Version(start.code, (change,), start.edits)
 
     def _observed(self, answer: Unit) -> tuple[Unit, Kinds]:
-        self.experiments.runner.holds_secrets = True
         return answer, kinds_in(self.experiments, (answer,), probes_among(self.proof.failing)[-2:])
 
     def _try_each(self, versions: Iterator[Version], probes: list[Sample], share: float) -> None:

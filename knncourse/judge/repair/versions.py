@@ -26,10 +26,9 @@ class Swap(NamedTuple):
         except SyntaxError:  # Then the version fails, like any other that makes no sense.
             return (*span_of(self.node), self.text)
         text = ast.unparse(new)
-        if isinstance(new, ast.Call) and [*map(type, new.args + new.keywords)] == [
-            ast.GeneratorExp
-        ]:
-            text = f"{operand(new.func)}{operand(new.args[0])}"
+        match new:
+            case ast.Call(function, [ast.GeneratorExp() as items], []):
+                text = operand(function) + operand(items)
         if isinstance(new, ast.Tuple) and new.elts:
             is_an_index = self.node is getattr(self.parent, "slice", None)
             text = text[1:-1] if is_an_index or isinstance(self.parent, ast.stmt) else text
