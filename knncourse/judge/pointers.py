@@ -1,6 +1,7 @@
 """Puts a finger on a line: where an edit was seen to work, or where the code stopped."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -44,7 +45,7 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
     partly = f"mended {repair.mended} of {tried} failing inputs, so there is a further fault"
     outcome = partly if repair.failing else "made it pass"
     words = f"Look at {subjects}. {change} {outcome}."
-    bypassed = [n for n in repair.bypassed if any(0 <= n - u.line < len(u.lines) for u in code)]
+    bypassed = _within(code, repair.bypassed)
     if bypassed:  # The fault is likelier to be in what was switched off than in the switch.
         words = f"Look at these lines. A change that stopped some of them from running {outcome}."
         lines += bypassed
@@ -54,7 +55,7 @@ def to_repair(code: Code, repair: Repair) -> Pointer:
 def to_stop(code: Code, file: str, failure: Failure) -> Pointer:
     """The student's own line, if a call raised or had to be stopped."""
     trail = [line for where, line in failure.reply.trail if where == file]
-    own = [line for line in trail if any(0 <= line - u.line < len(u.lines) for u in code)]
+    own = _within(code, trail)
     if failure.reply.on_import:
         return Pointer(tuple(trail[-1:]))
     if not failure.verdict.is_slow:
@@ -75,6 +76,10 @@ def to_stop(code: Code, file: str, failure: Failure) -> Pointer:
 def quote(module: str, lines: tuple[int, ...]) -> str:
     text = dict(enumerate(module.split("\n"), 1))
     return "\n".join(f"line {line}: {text.get(line, '').strip()[:200]}" for line in lines)
+
+
+def _within(code: Code, lines: Iterable[int]) -> list[int]:
+    return [line for line in lines if any(0 <= line - unit.line < len(unit.lines) for unit in code)]
 
 
 def _subject(edit: Edit) -> str:

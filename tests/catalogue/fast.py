@@ -1,3 +1,4 @@
+from knncourse.checks.fast import box_distance, leaf_distances
 from tests.catalogue import right, wrong
 
 GAP = "max(low[a] - query[a], query[a] - high[a], 0.0)"
@@ -134,70 +135,40 @@ ANSWERS = [
     wrong(
         "box_distance",
         "the total stays at 0",
-        """
-        total = 0.0
-        for a in range(len(query)):
-            gap = max(low[a] - query[a], query[a] - high[a], 0.0)
-            add_gap(total, gap, p)
-        return total
-        """,
+        box_distance.BOX.replace("total = add_gap(total, gap, p)", "add_gap(total, gap, p)"),
     ),
     wrong(
         "box_distance",
         "the total is added twice",
-        """
-        total = 0.0
-        for a in range(len(query)):
-            gap = max(low[a] - query[a], query[a] - high[a], 0.0)
-            total += add_gap(total, gap, p)
-        return total
-        """,
+        box_distance.BOX.replace(
+            "total = add_gap(total, gap, p)", "total += add_gap(total, gap, p)"
+        ),
     ),
     wrong(
         "box_distance",
         "only one side of the box is tested",
-        """
-        total = 0.0
-        for a in range(len(query)):
-            gap = max(low[a] - query[a], 0.0)
-            total = add_gap(total, gap, p)
-        return total
-        """,
+        box_distance.BOX.replace(
+            "gap = max(low[a] - query[a], query[a] - high[a], 0.0)",
+            "gap = max(low[a] - query[a], 0.0)",
+        ),
     ),
     wrong(
         "leaf_distances",
         "points are read as rows",
-        """
-        for j in range(len(out)):
-            total = 0.0
-            for a in range(len(query)):
-                gap = columns[start + j, a] - query[a]
-                total = add_gap(total, gap, p)
-            out[j] = total
-        """,
+        leaf_distances.LEAF.replace(
+            "gap = columns[a, start + j] - query[a]", "gap = columns[start + j, a] - query[a]"
+        ),
     ),
     wrong(
         "leaf_distances",
         "the total stays at 0",
-        """
-        for j in range(len(out)):
-            total = 0.0
-            for a in range(len(query)):
-                gap = columns[a, start + j] - query[a]
-                add_gap(total, gap, p)
-            out[j] = total
-        """,
+        leaf_distances.LEAF.replace("total = add_gap(total, gap, p)", "add_gap(total, gap, p)"),
     ),
     wrong(
         "leaf_distances",
         "the total is added twice",
-        """
-        for j in range(len(out)):
-            total = 0.0
-            for a in range(len(query)):
-                gap = columns[a, start + j] - query[a]
-                total += add_gap(total, gap, p)
-            out[j] = total
-        """,
+        leaf_distances.LEAF.replace(
+            "total = add_gap(total, gap, p)", "total += add_gap(total, gap, p)"
+        ),
     ),
 ]

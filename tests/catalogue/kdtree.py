@@ -1,3 +1,4 @@
+from knncourse.checks.kdtree import build_tree, median_split, node_cells
 from tests.catalogue import right, wrong
 
 ARRAYS = "x, i = np.asarray(points, dtype=float), np.asarray(indices)\n"
@@ -64,35 +65,22 @@ SPLITS = [
     wrong(
         "median_split",
         "points in place of indices",
-        """
-        i = np.asarray(indices)
-        x = np.asarray(points)[i, axis]
-        ordered = np.asarray(points)[i][np.argsort(x)]
-        m = len(ordered) // 2
-        return ordered[:m], ordered[m], ordered[m + 1 :]
-        """,
+        median_split.SPLIT.replace(
+            "ordered = i[np.argsort(x)]", "ordered = np.asarray(points)[i][np.argsort(x)]"
+        ),
     ),
     wrong(
         "median_split",
         "the median is a position",
-        """
-        i = np.asarray(indices)
-        x = np.asarray(points)[i, axis]
-        ordered = i[np.argsort(x)]
-        m = len(ordered) // 2
-        return ordered[:m], m, ordered[m + 1 :]
-        """,
+        median_split.SPLIT.replace(
+            "return ordered[:m], ordered[m], ordered[m + 1 :]",
+            "return ordered[:m], m, ordered[m + 1 :]",
+        ),
     ),
     wrong(
         "median_split",
         "every point is split",
-        """
-        i = np.arange(len(points))
-        x = np.asarray(points)[i, axis]
-        ordered = i[np.argsort(x)]
-        m = len(ordered) // 2
-        return ordered[:m], ordered[m], ordered[m + 1 :]
-        """,
+        median_split.SPLIT.replace("i = np.asarray(indices)", "i = np.arange(len(points))"),
     ),
 ]
 
@@ -211,17 +199,7 @@ BUILDS = [
     wrong(
         "build_tree",
         "no points is not handled",
-        """
-        x = np.asarray(points, dtype=float)
-        n, d = x.shape
-        def build(i, depth):
-            if len(i) == 0:
-                return None
-            axis = depth % x.shape[1]
-            left, m, right = median_split(x, i, axis)
-            return Node(x[m], m, axis, build(left, depth + 1), build(right, depth + 1))
-        return build(np.arange(len(x)), 0)
-        """,
+        build_tree.BUILD.replace("def build(i, depth):", "n, d = x.shape\ndef build(i, depth):"),
     ),
 ]
 
@@ -277,20 +255,7 @@ NODE_CELLS = [
     wrong(
         "node_cells",
         "nodes in place of their indices",
-        """
-        found = {}
-        def visit(node, lo, hi):
-            if node is None:
-                return
-            found[node] = (lo, hi)
-            left_hi, right_lo = hi.copy(), lo.copy()
-            left_hi[node.axis] = right_lo[node.axis] = node.point[node.axis]
-            visit(node.left, lo, left_hi)
-            visit(node.right, right_lo, hi)
-        low, high = np.asarray(low, dtype=float), np.asarray(high, dtype=float)
-        visit(root, low, high)
-        return found
-        """,
+        node_cells.CELLS.replace("found[node.index] = (lo, hi)", "found[node] = (lo, hi)"),
     ),
 ]
 

@@ -1,3 +1,4 @@
+from knncourse.checks.projection import filter_and_refine
 from tests.catalogue import right, wrong
 
 X = "x = np.asarray(points, dtype=float)\n"
@@ -205,37 +206,19 @@ ANSWERS = [
     wrong(
         "filter_and_refine",
         "the pairs are not split",
-        """
-        best = []
-        for i in np.argsort(bounds):
-            if len(best) == k and bounds[i] >= best[-1][0]:
-                break
-            best = sorted([*best, (distance_to(i), i)])[:k]
-        return best
-        """,
+        filter_and_refine.REFINE.replace("return tuple(zip(*best))", "return best"),
     ),
     wrong(
         "filter_and_refine",
         "the indices are floats",
-        """
-        best = []
-        for i in np.argsort(bounds):
-            if len(best) == k and bounds[i] >= best[-1][0]:
-                break
-            best = sorted([*best, (distance_to(i), i)])[:k]
-        return np.array(best).T
-        """,
+        filter_and_refine.REFINE.replace("return tuple(zip(*best))", "return np.array(best).T"),
     ),
     wrong(
         "filter_and_refine",
         "the order of the bounds decides",
-        """
-        best = []
-        for i in np.argsort(bounds):
-            if len(best) == k and bounds[i] >= best[-1][0]:
-                break
-            best = list([*best, (distance_to(i), i)])[:k]
-        return tuple(zip(*best))
-        """,
+        filter_and_refine.REFINE.replace(
+            "best = sorted([*best, (distance_to(i), i)])[:k]",
+            "best = list([*best, (distance_to(i), i)])[:k]",
+        ),
     ),
 ]

@@ -1,3 +1,4 @@
+from knncourse.checks.scan import linear_scan
 from tests.catalogue import right, wrong
 
 LIST = "d = [minkowski(x, target, p) for x in points]\n"
@@ -230,27 +231,14 @@ ANSWERS = [
     wrong(
         "linear_scan",
         "the root is missing",
-        """
-        d, i = [], []
-        for start in range(0, len(queries), 100):
-            table = pairwise_distances(queries[start : start + 100], points, p) ** 2
-            near = k_smallest(table, k)
-            d.append(np.sort(table)[:, :k])
-            i.append(near)
-        return np.concatenate(d), np.concatenate(i)
-        """,
+        linear_scan.BLOCKS.replace(
+            "table = pairwise_distances(queries[start : start + 100], points, p)",
+            "table = pairwise_distances(queries[start : start + 100], points, p) ** 2",
+        ),
     ),
     wrong(
         "linear_scan",
         "whole rows are picked from the table",
-        """
-        d, i = [], []
-        for start in range(0, len(queries), 100):
-            table = pairwise_distances(queries[start : start + 100], points, p)
-            near = k_smallest(table, k)
-            d.append(table[near])
-            i.append(near)
-        return np.concatenate(d), np.concatenate(i)
-        """,
+        linear_scan.BLOCKS.replace("d.append(np.sort(table)[:, :k])", "d.append(table[near])"),
     ),
 ]

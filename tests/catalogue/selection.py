@@ -1,3 +1,4 @@
+from knncourse.checks.selection import cross_validate
 from tests.catalogue import right, wrong
 
 ACCURACY, ONE_K = "accuracy in place of error", "one k for all"
@@ -162,23 +163,17 @@ ANSWERS = [
     wrong(
         "cross_validate",
         "distances are used as indices",
-        """
-        x, y, columns = np.asarray(points), np.asarray(labels), []
-        for train, held in splits:
-            near, _ = make_index(x[train], p).query(x[held], max(ks))
-            columns.append(errors_by_k(y[train][near], y[held], ks))
-        return np.column_stack(columns)
-        """,
+        cross_validate.VALIDATION.replace(
+            "_, near = make_index(x[train], p).query(x[held], max(ks))",
+            "near, _ = make_index(x[train], p).query(x[held], max(ks))",
+        ),
     ),
     wrong(
         "cross_validate",
         "the points are rescaled",
-        """
-        x, y, columns = points / np.std(points, axis=0), np.asarray(labels), []
-        for train, held in splits:
-            _, near = make_index(x[train], p).query(x[held], max(ks))
-            columns.append(errors_by_k(y[train][near], y[held], ks))
-        return np.column_stack(columns)
-        """,
+        cross_validate.VALIDATION.replace(
+            "x, y, columns = np.asarray(points), np.asarray(labels), []",
+            "x, y, columns = points / np.std(points, axis=0), np.asarray(labels), []",
+        ),
     ),
 ]

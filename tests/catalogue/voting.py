@@ -1,3 +1,4 @@
+from knncourse.checks.voting import classify, regress
 from tests.catalogue import right, wrong
 
 DIGITS = "only small whole numbers work as labels"
@@ -192,54 +193,41 @@ ANSWERS = [
     wrong(
         "classify",
         "indices in place of what they stand for",
-        """
-        distances, indices = index.query(queries, k)
-        near = np.asarray(labels)[indices]
-        near = indices
-        weights = distance_weights(distances) if weighted else None
-        return majority_vote(near, weights)
-        """,
+        classify.VOTE.replace(
+            "weights = distance_weights(distances) if weighted else None",
+            "near = indices\nweights = distance_weights(distances) if weighted else None",
+        ),
     ),
     wrong(
         "classify",
         "distances are used as indices",
-        """
-        indices, distances = index.query(queries, k)
-        near = np.asarray(labels)[indices]
-        weights = distance_weights(distances) if weighted else None
-        return majority_vote(near, weights)
-        """,
+        classify.VOTE.replace(
+            "distances, indices = index.query(queries, k)",
+            "indices, distances = index.query(queries, k)",
+        ),
     ),
     wrong(
         "classify",
         "True or False in place of the weights",
-        """
-        distances, indices = index.query(queries, k)
-        near = np.asarray(labels)[indices]
-        weights = distance_weights(distances) if weighted else None
-        return majority_vote(near, weighted)
-        """,
+        classify.VOTE.replace(
+            "return majority_vote(near, weights)", "return majority_vote(near, weighted)"
+        ),
     ),
     wrong(
         "regress",
         "indices in place of what they stand for",
-        """
-        distances, indices = index.query(queries, k)
-        near = np.asarray(values)[indices]
-        near = indices
-        weights = distance_weights(distances) if weighted else None
-        return np.average(near, axis=1, weights=weights)
-        """,
+        regress.MEAN.replace(
+            "weights = distance_weights(distances) if weighted else None",
+            "near = indices\nweights = distance_weights(distances) if weighted else None",
+        ),
     ),
     wrong(
         "regress",
         "distances are used as indices",
-        """
-        indices, distances = index.query(queries, k)
-        near = np.asarray(values)[indices]
-        weights = distance_weights(distances) if weighted else None
-        return np.average(near, axis=1, weights=weights)
-        """,
+        regress.MEAN.replace(
+            "distances, indices = index.query(queries, k)",
+            "indices, distances = index.query(queries, k)",
+        ),
     ),
     wrong("error_rate", "lists are not accepted", "return np.mean(truth != predicted)"),
 ]

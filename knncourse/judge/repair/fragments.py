@@ -15,7 +15,7 @@ from typing import Any
 
 from knncourse.judge.repair import rules
 from knncourse.judge.repair.code import Unit
-from knncourse.judge.repair.scope import Kinds, Scope
+from knncourse.judge.repair.scope import UNKNOWN, Kinds, Scope, held_by_variables
 from knncourse.judge.repair.site import Site
 from knncourse.judge.repair.spot import Spot
 from knncourse.judge.repair.templates import (
@@ -116,14 +116,11 @@ def _filled(
 
 
 def _fragments_in(function: Any, kinds: Kinds) -> Iterator[Fragment]:
-    held: dict[str, int] = {}
-    for node in ast.walk(function):
-        if isinstance(node, ast.Name) and node in kinds:
-            held[node.id] = held.get(node.id, 0) | kinds[node] & Kind.ANY.value
+    held = held_by_variables(function, kinds)
     for node, form, holes, words in _pieces_of(function):
         kind = kinds.get(node, 0) & Kind.ANY.value
         if isinstance(node, ast.stmt) or kind & ~Kind.FUNCTION:
-            fitting = tuple((hole, held.get(hole, Kind.ANY.value)) for hole in holes)
+            fitting = tuple((hole, (held.get(hole) or UNKNOWN) & Kind.ANY.value) for hole in holes)
             yield Fragment(form, fitting, kind, words)
 
 

@@ -41,10 +41,7 @@ class Scope:
     terms: Mapping[str, Term] = field(default_factory=dict)
 
     def within(self, owner: Any) -> "Scope":
-        held: dict[str, int] = {}
-        for node in ast.walk(owner):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-                held[node.id] = held.get(node.id, 0) | self.kinds.get(node, 0)
+        held = held_by_variables(owner, self.kinds)
         found: dict[str, Term] = {}
         given = dict(_kinds_of_defaults(owner)) | dict(self.arguments)
         for node in _own_nodes(owner):
@@ -86,6 +83,15 @@ class Scope:
     @cached_property
     def _choices(self) -> dict[tuple[int, int], list[tuple[float, str]]]:
         return {}
+
+
+def held_by_variables(owner: ast.AST, kinds: Kinds) -> dict[str, int]:
+    """For each variable that is read, every kind that it was seen to hold."""
+    held: dict[str, int] = {}
+    for node in ast.walk(owner):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            held[node.id] = held.get(node.id, 0) | kinds.get(node, 0)
+    return held
 
 
 def parameters_in(sources: Iterable[str]) -> Parameters:
